@@ -1,0 +1,29 @@
+"""What a test can need from its machine. Each skips with a reason where it is missing."""
+
+import gzip
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def real_data():
+    folder = Path(os.environ.get("VAGLIO_TEST_DATA", ROOT.parent / "shared" / "gqa"))
+    if not folder.is_dir():
+        pytest.skip("no real GQA data: set VAGLIO_TEST_DATA")
+    return folder.resolve()
+
+
+def real_json(name):
+    with gzip.open(real_data() / name) as file:
+        return json.load(file)
+
+
+def cuda():
+    import torch
+
+    if not torch.cuda.is_available():
+        pytest.skip("no CUDA device")
