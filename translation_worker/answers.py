@@ -1,0 +1,34 @@
+"""Asks for an answer in the context of its question, and takes it out of the model's output."""
+
+import re
+
+from translation_worker.faults import is_empty, loops, words
+from translation_worker.prompts import Prompt, tidy
+
+STRAY = ' .,:;!-"\u2013\u2014\u2026\u00ab\u00bb\u201c\u201d\u201e\u0964\u3002'
+SENTENCE_BREAK = re.compile(r"[?\u061f\uff1f]|[.!:;] | - ")
+
+
+def in_context(question: str, answer: str, translated_question: str) -> Prompt:
+    """Join them like a line of subtitles. Once past the dash, a model cannot drop the answer."""
+    return Prompt(f"{question} - {answer}.", start=f"{translated_question} -")
+
+
+def extract(english: str, output: str, *, spare_words: int = 0) -> str:
+    """The bare answer, or "" if the output is empty, loops or is a whole sentence."""
+    answer = output.strip(STRAY)
+    too_long = len(words(answer)) > 2 * len(words(english)) + spare_words
+    breaks = SENTENCE_BREAK.search(answer) and not SENTENCE_BREAK.search(english)
+    return "" if is_empty(answer) or loops(english, answer) or too_long or breaks else answer
+
+
+def without_sentence_capital(
+    english: str, answer: str, translated_question: str, *, capitalised_nouns: bool
+) -> str:
+    """Keep an opening capital only if the word would have it in the middle of a sentence."""
+    if not answer or english[:1].isupper() or not answer.split()[0].istitle():
+        return answer
+    lowered = tidy(answer[0].lower() + answer[1:])
+    if capitalised_nouns and not re.search(rf"\b{re.escape(lowered)}\b", translated_question):
+        return answer
+    return lowered
