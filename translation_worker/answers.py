@@ -26,7 +26,8 @@ def without_sentence_capital(
     english: str, answer: str, translated_question: str, *, capitalised_nouns: bool
 ) -> str:
     """Keep an opening capital only if the word would have it in the middle of a sentence."""
-    if not answer or english[:1].isupper() or not answer.split()[0].istitle():
+    acronym = any(letter.isupper() for letter in answer.partition(" ")[0][1:])
+    if not answer or acronym or english[:1].isupper():
         return answer
     lowered = tidy(answer[0].lower() + answer[1:])
     if capitalised_nouns and not re.search(rf"\b{re.escape(lowered)}\b", translated_question):

@@ -32,6 +32,8 @@ def refusal(model: str, cause: str) -> Refused:
 
 
 def load_pretrained(model: str, device: str) -> Pretrained:
+    if not model.strip():
+        raise refusal('""', "no name is given")
     # Else transformers asks the hub, from a noisy thread, to convert older checkpoints.
     os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     source = os.path.expanduser(model)  # noqa: PTH111 - Path would drop a leading "./"
@@ -43,6 +45,9 @@ def load_pretrained(model: str, device: str) -> Pretrained:
         raise refusal(model, f"it is a {config.model_type} model, not a sequence-to-sequence one")
     with refusing(model, "its tokenizer cannot be loaded"):
         tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        # Without its files, a tokenizer may still load, with an empty vocabulary.
+        if "the" not in tokenizer.decode(tokenizer("the").input_ids):
+            raise refusal(model, "its tokenizer is missing or cannot read English")
     with refusing(model, "its weights cannot be loaded"):
         network, report = AutoModelForSeq2SeqLM.from_pretrained(
             source,
