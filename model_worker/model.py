@@ -43,6 +43,14 @@ class Batch(NamedTuple):
     region_mask: Tensor  # (P, R)
 
 
+def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor, dropout: float) -> Tensor:
+    # On a CPU, this kernel's backward pass is several times slower in bfloat16 than in float32.
+    if query.is_cpu:
+        query, key, value = query.float(), key.float(), value.float()
+    with torch.autocast("cpu", enabled=False):
+        return scaled_dot_product_attention(query, key, value, mask, dropout)
+
+
 class Attention(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
@@ -56,12 +64,12 @@ class Attention(nn.Module):
         self.norm = nn.LayerNorm(config.width, NORM_EPSILON)
 
     def forward(self, x: Tensor, context: Tensor, context_mask: Tensor) -> Tensor:
-        attended = scaled_dot_product_attention(
+        attended = _attend(
             self._by_head(self.query(x)),  # (B, heads, N, D / heads)
             self._by_head(self.key(context)),  # (B, heads, M, D / heads)
             self._by_head(self.value(context)),
-            attn_mask=context_mask[:, None, None, :],  # (B, 1, 1, M)
-            dropout_p=self.attention_dropout if self.training else 0.0,
+            context_mask[:, None, None, :],  # (B, 1, 1, M)
+            self.attention_dropout if self.training else 0.0,
         )
         attended = attended.transpose(1, 2).flatten(2)  # (B, N, D)
         return self.norm(x + self.dropout(self.out(attended)))

@@ -15,11 +15,9 @@ class Optimizer:
         matrices = [weight for weight in self.weights if weight.ndim > 1]
         biases_and_gains = [weight for weight in self.weights if weight.ndim == 1]
         self.adam = torch.optim.AdamW(
-            [{"params": matrices}, {"params": biases_and_gains, "weight_decay": 0.0}],
-            lr=recipe.learning_rate,
-            weight_decay=recipe.weight_decay,
-            fused=True,
+            matrices, lr=recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
         )
+        self.adam.add_param_group({"params": biases_and_gains, "weight_decay": 0.0})
         warm_up = int(steps * recipe.warm_up_share)
         self.schedule = torch.optim.lr_scheduler.LambdaLR(
             self.adam,
