@@ -1,11 +1,15 @@
 """Region features on disk: flat arrays that are written as a stream and read as memory maps."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+
+FILES = {"features.f16": "<f2", "boxes.f32": "<f4", "objects.i32": "<i4"}
 
 
 class Regions(NamedTuple):
@@ -16,26 +20,26 @@ class Regions(NamedTuple):
     objects: np.ndarray  # (regions,) int32: the detector's class ids
 
 
-def write_store(folder: Path, photos: Iterable[tuple[str, Regions]]) -> tuple[int, int]:
-    """Write each photo's regions. Returns the number of photos and of dimensions."""
+def write_store(folder: Path, photos: Iterable[tuple[str, Regions]]) -> tuple[int, int, str]:
+    """Write each photo's regions. Returns the number of photos, of dimensions, and a hash."""
     folder.mkdir(parents=True)
     spans: dict[str, tuple[int, int]] = {}
     end = dimensions = 0
-    with (
-        (folder / "features.f16").open("wb") as features,
-        (folder / "boxes.f32").open("wb") as boxes,
-        (folder / "objects.i32").open("wb") as objects,
-    ):
+    digest = hashlib.sha256()
+    with ExitStack() as stack:
+        files = [stack.enter_context((folder / name).open("wb")) for name in FILES]
         for image_id, regions in photos:
-            features.write(regions.features.astype("<f2", copy=False).tobytes())
-            boxes.write(regions.boxes.astype("<f4", copy=False).tobytes())
-            objects.write(regions.objects.astype("<i4", copy=False).tobytes())
+            digest.update(image_id.encode())
+            for file, array, dtype in zip(files, regions, FILES.values(), strict=True):
+                content = array.astype(dtype, copy=False).tobytes()
+                file.write(content)
+                digest.update(content)
             count, dimensions = regions.features.shape
             spans[image_id] = (end, end + count)
             end += count
     index = {"dimensions": dimensions, "spans": spans}
     (folder / "index.json").write_text(json.dumps(index), encoding="utf-8")
-    return len(spans), dimensions
+    return len(spans), dimensions, digest.hexdigest()
 
 
 class FeatureStore:
@@ -47,11 +51,10 @@ class FeatureStore:
         for folder in folders:
             index = json.loads((folder / "index.json").read_text(encoding="utf-8"))
             self.dimensions = index["dimensions"]
-            arrays = Regions(
-                np.memmap(folder / "features.f16", "<f2", "r").reshape(-1, self.dimensions),
-                np.memmap(folder / "boxes.f32", "<f4", "r").reshape(-1, 4),
-                np.memmap(folder / "objects.i32", "<i4", "r"),
+            features, boxes, objects = (
+                np.memmap(folder / name, dtype, "r") for name, dtype in FILES.items()
             )
+            arrays = Regions(features.reshape(-1, self.dimensions), boxes.reshape(-1, 4), objects)
             for image_id, (start, end) in index["spans"].items():
                 self._spans[image_id] = (arrays, start, end)
 

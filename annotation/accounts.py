@@ -1,0 +1,84 @@
+"""People, their roles and the projects they belong to."""
+
+import secrets
+from collections.abc import Sequence
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from rest_framework.authtoken.models import Token
+
+from annotation.database import validate
+from annotation.errors import Refused
+from annotation.models import Project, Role, User
+
+
+def generate_password() -> str:
+    return "-".join(secrets.token_hex(3) for _ in range(4))
+
+
+def get_user(username: str) -> User:
+    try:
+        return User.objects.get(username=username)
+    except User.DoesNotExist:
+        raise Refused(f"There is no account '{username}'.") from None
+
+
+def add_user(username: str, role: str, password: str, projects: Sequence[Project] = ()) -> User:
+    user = User(username=username, role=role)
+    validate(user, exclude=["password"])
+    _hash_password(user, password)
+    with transaction.atomic():
+        user.save()
+        user.projects.set(projects)
+    return user
+
+
+@transaction.atomic
+def change_user(
+    user: User, role: str | None = None, projects: Sequence[Project] | None = None
+) -> User:
+    if role is not None and role != user.role:
+        if user.is_admin and not _admins().exclude(pk=user.pk).exists():
+            raise Refused(f"{user.username} is the only admin. Make someone else an admin first.")
+        user.role, user.is_superuser = role, False
+        user.save(update_fields=["role", "is_superuser"])
+    if projects is not None:
+        user.projects.set(projects)
+    return user
+
+
+def set_password(user: User, password: str) -> None:
+    _hash_password(user, password)
+    user.save(update_fields=["password"])
+
+
+@transaction.atomic
+def new_token(user: User) -> str:
+    """The user's earlier token stops working."""
+    Token.objects.filter(user=user).delete()
+    return Token.objects.create(user=user).key
+
+
+def create_first_admin() -> tuple[str, str] | None:
+    """The name and password of a new admin, unless there is an admin already."""
+    if _admins().exists():
+        return None
+    taken = User.objects.filter(username="admin").exists()
+    username = f"admin-{secrets.token_hex(2)}" if taken else "admin"
+    password = generate_password()
+    add_user(username, Role.ADMIN, password)
+    return username, password
+
+
+def _admins() -> QuerySet[User]:
+    return User.objects.filter(Q(role=Role.ADMIN) | Q(is_superuser=True), is_active=True)
+
+
+def _hash_password(user: User, password: str) -> None:
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise Refused(" ".join(error.messages)) from None
+    user.set_password(password)

@@ -1,0 +1,72 @@
+"""Who may call a view, and how refusals and jobs are answered."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from rest_framework import exceptions, status
+from rest_framework.generics import GenericAPIView
+from rest_framework.pagination import LimitOffsetPagination
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+from rest_framework.views import exception_handler
+
+from annotation.errors import Refused
+from annotation.models import Project, Role, User
+
+
+class Pages(LimitOffsetPagination):
+    default_limit = 100
+    max_limit = 1000
+
+
+class View(GenericAPIView[Any]):
+    """For admins alone, unless a subclass names a lesser role."""
+
+    read_role: str = Role.ADMIN
+    write_role: str = Role.ADMIN
+
+    @property
+    def user(self) -> User:
+        assert isinstance(self.request.user, User)
+        return self.request.user
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        role = self.read_role if request.method in SAFE_METHODS else self.write_role
+        if not self.user.acts_as(role):
+            raise exceptions.PermissionDenied(f"This needs the {role} role.")
+
+    def valid(self, serializer: type[BaseSerializer[Any]], **options: Any) -> dict[str, Any]:
+        """The request's body, checked."""
+        options.setdefault("data", self.request.data)
+        checked = serializer(**options, context=self.get_serializer_context())
+        checked.is_valid(raise_exception=True)
+        return checked.validated_data
+
+    def show(self, instance: object, code: int = status.HTTP_200_OK) -> Response:
+        return Response(self.get_serializer(instance).data, code)
+
+
+class ProjectView(View):
+    """To someone who is not a member, the project does not exist."""
+
+    project: Project
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.project = get_object_or_404(self.user.reachable_projects(), name=kwargs["project"])
+
+
+class Download(View):
+    """Sends a file whatever the Accept header says; errors are still JSON."""
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)
+
+
+def explain_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refused):
+        return Response({"detail": str(error)}, status.HTTP_400_BAD_REQUEST)
+    return exception_handler(error, context)

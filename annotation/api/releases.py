@@ -1,0 +1,57 @@
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import Download, ProjectView
+from annotation.api.jobs import accepted, starts_job
+from annotation.formats.release import zipped
+from annotation.models import Release, Role
+from annotation.releases import order_release
+
+
+class ReleaseSerializer(serializers.ModelSerializer[Release]):
+    class Meta:
+        model = Release
+        fields = ["id", "created_at", "manifest"]
+
+
+class ReleaseView(ProjectView):
+    read_role = Role.REVIEWER
+    serializer_class = ReleaseSerializer
+    queryset = Release.objects.none()
+
+    def get_queryset(self) -> QuerySet[Release]:
+        return self.project.releases.all()
+
+
+class ReleaseList(ReleaseView, generics.ListAPIView[Release]):
+    @starts_job(None)
+    def post(self, request: Request, **path: str) -> Response:
+        """The job's result names the release, which is the last one if nothing has changed."""
+        return accepted(self, order_release(self.project))
+
+
+class ReleaseZip(Download, ReleaseView):
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def get(self, request: Request, **path: str) -> StreamingHttpResponse:
+        release = self.get_object()
+        name = f"{self.project.name}-release-{release.pk}.zip"
+        return StreamingHttpResponse(
+            zipped(release.folder / name for name in release.file_names),
+            content_type="application/zip",
+            headers={"Content-Disposition": content_disposition_header(True, name)},
+        )
+
+
+class ReleaseFile(Download, ReleaseView):
+    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    def get(self, request: Request, name: str, **path: str) -> FileResponse:
+        release = self.get_object()
+        if name not in release.file_names:
+            raise Http404("The release has no such file.")
+        return FileResponse((release.folder / name).open("rb"), as_attachment=True)

@@ -1,0 +1,46 @@
+from django.urls import include, path
+
+from annotation.api import (
+    accounts,
+    experiments,
+    imports,
+    items,
+    jobs,
+    projects,
+    releases,
+    review,
+    translations,
+)
+
+app_name = "api"
+
+in_project = [
+    path("", projects.ProjectDetail.as_view(), name="project"),
+    path("stats/", projects.Stats.as_view(), name="stats"),
+    path("splits/<str:split>/", projects.SplitDetail.as_view(), name="split"),
+    path("imports/", imports.Imports.as_view(), name="imports"),
+    path("translations/", translations.Translations.as_view(), name="translations"),
+    path("items/", items.ItemList.as_view(), name="items"),
+    path("items/<path:question_id>/", items.ItemDetail.as_view(), name="item"),
+    path("photos/<int:pk>/", items.PhotoFile.as_view(), name="photo"),
+    path("queue/", review.Queue.as_view(), name="queue"),
+    path("revisions/", review.Revisions.as_view(), name="revisions"),
+    path("releases/", releases.ReleaseList.as_view(), name="releases"),
+    path("releases/<int:pk>/zip/", releases.ReleaseZip.as_view(), name="release-zip"),
+    path("releases/<int:pk>/files/<str:name>", releases.ReleaseFile.as_view(), name="release-file"),
+    path("runs/", experiments.Runs.as_view(), name="runs"),
+    path("scores/", experiments.Scores.as_view(), name="scores"),
+    path("jobs/", jobs.JobList.as_view(), name="jobs"),
+    path("jobs/<int:pk>/", jobs.JobDetail.as_view(), name="job"),
+    path("jobs/<int:pk>/cancel/", jobs.JobCancel.as_view(), name="job-cancel"),
+    path("jobs/<int:pk>/retry/", jobs.JobRetry.as_view(), name="job-retry"),
+]
+
+urlpatterns = [
+    path("projects/", projects.ProjectList.as_view(), name="projects"),
+    path("projects/<str:project>/", include(in_project)),
+    path("inbox/", imports.Inbox.as_view(), name="inbox"),
+    path("users/", accounts.UserList.as_view(), name="users"),
+    path("users/<str:username>/", accounts.UserDetail.as_view(), name="user"),
+    path("token/", accounts.OwnToken.as_view(), name="token"),
+]

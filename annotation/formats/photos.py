@@ -1,0 +1,92 @@
+"""Photos from a folder or a zip. A file's name, without its ending, is its image id."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from PIL import Image
+
+from annotation.errors import Refused
+from annotation.formats.files import naming
+from annotation.formats.text import clean_id
+from annotation.progress import Progress
+
+ENDINGS = {".jpg", ".jpeg", ".png", ".webp"}
+MAX_BYTES = 50 * 1024**2
+MAX_PIXELS = 50_000_000
+
+Opener = Callable[[], IO[bytes]]
+
+
+class PhotoFile(NamedTuple):
+    image_id: str
+    ending: str  # by its content, which is what a browser must be told
+    content: bytes
+
+
+def read_photos(path: Path, progress: Progress) -> Iterator[PhotoFile]:
+    with naming(path):
+        if path.is_dir():
+            yield from _read(
+                [
+                    (file.relative_to(path).as_posix(), partial(file.open, "rb"))
+                    for file in sorted(path.rglob("*"))
+                ],
+                progress,
+            )
+            return
+        try:
+            archive = zipfile.ZipFile(path)
+        except (zipfile.BadZipFile, OSError):
+            raise Refused("it is neither a folder nor a whole zip file") from None
+        with archive:
+            members = archive.infolist()
+            yield from _read([(m.filename, partial(archive.open, m)) for m in members], progress)
+
+
+def _read(files: list[tuple[str, Opener]], progress: Progress) -> Iterator[PhotoFile]:
+    photos = [(name, opener) for name, opener in files if _is_photo(_as_path(name))]
+    if not photos:
+        raise Refused("it holds no JPEG, PNG or WebP photo")
+    progress.stage("Reading photos", len(photos))
+    names: dict[str, str] = {}
+    for name, opener in photos:
+        image_id = clean_id(_as_path(name).stem, "a photo's name")
+        if image_id in names:
+            raise Refused(f"{names[image_id]} and {name} are both photo {image_id}")
+        names[image_id] = name
+        try:
+            with opener() as file:
+                content = file.read(MAX_BYTES + 1)
+            ending = _check(content)
+        except (ValueError, Image.DecompressionBombError) as error:
+            raise Refused(f"{name}: {error}") from None
+        except (OSError, EOFError, RuntimeError, SyntaxError, zipfile.BadZipFile, zlib.error):
+            raise Refused(f"{name}: it is damaged, locked or not a photo") from None
+        yield PhotoFile(image_id, ending, content)
+        progress.advance()
+
+
+def _as_path(name: str) -> PurePosixPath:
+    # Some Windows tools write backslashes into zip files.
+    return PurePosixPath(name.replace("\\", "/"))
+
+
+def _is_photo(path: PurePosixPath) -> bool:
+    hidden = any(part.startswith(".") and part != ".." for part in path.parts)
+    return path.suffix.lower() in ENDINGS and not hidden
+
+
+def _check(content: bytes) -> str:
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"it is larger than {MAX_BYTES // 1024**2} MB")
+    with Image.open(io.BytesIO(content), formats=["JPEG", "PNG", "WEBP"]) as image:
+        if image.width * image.height > MAX_PIXELS:
+            raise ValueError(f"it has more than {MAX_PIXELS:,} pixels")
+        image.draft(None, (1, 1))  # decoding at the smallest scale still finds a cut-off file
+        image.load()
+        return {"PNG": ".png", "WEBP": ".webp"}.get(image.format or "", ".jpg")

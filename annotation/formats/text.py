@@ -1,0 +1,29 @@
+"""What may be stored as an id or a text, whether it comes from a file or from the editor."""
+
+import re
+import unicodedata
+
+from annotation.errors import Refused
+
+MAX_ID_LENGTH = 200
+MAX_TEXT_LENGTH = 1000
+
+# PostgreSQL cannot hold NUL, and UTF-8 cannot hold half a surrogate pair.
+_unstorable = re.compile("[\0\ud800-\udfff]").search
+
+
+def clean_text(value: object, name: str, limit: int = MAX_TEXT_LENGTH) -> str:
+    if type(value) is not str:
+        raise Refused(f"{name} is missing" if value is None else f"{name} is not text")
+    if len(value) > limit:
+        raise Refused(f"{name} is longer than {limit:,} characters")
+    if _unstorable(value):
+        raise Refused(f"{name} holds a NUL character or a lone surrogate")
+    return unicodedata.normalize("NFC", value)
+
+
+def clean_id(value: object, name: str) -> str:
+    text = clean_text(str(value) if type(value) is int else value, name, MAX_ID_LENGTH)
+    if not text.strip():
+        raise Refused(f"{name} is empty")
+    return text

@@ -1,0 +1,142 @@
+"""Compares staged questions with what the project holds, and writes what is new."""
+
+import zlib
+from collections import Counter, defaultdict
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from annotation.database import chunks, insert_rows
+from annotation.importing.staging import Record, Staging
+from annotation.language.answers import canonical_answer
+from annotation.models import Batch, Details, Flag, Item, Revision, Route, Silver, Source, Split
+from annotation.progress import Progress
+from annotation.texts import ItemText, read_texts, with_texts
+
+ITEMS_AT_ONCE = 5000
+# What is counted: its table, and the columns after the batch and the item.
+TABLES: dict[str, tuple[Any, str]] = {
+    "source": (Source, "question answer"),
+    "details": (Details, "type fields"),
+    "silver": (Silver, "question answer method"),
+    "gold": (Revision, "question answer canonical route"),
+    "flagged": (Flag, "question answer reason"),
+}
+NOTHING_YET = ItemText._make([None] * len(ItemText._fields))
+
+
+class QuestionImport:
+    def __init__(self, batch: Batch, split: Split, added: Counter[str]) -> None:
+        self.batch = batch
+        self.project = batch.project
+        self.split = split
+        self.added = added
+
+    def write(self, staging: Staging, progress: Progress) -> None:
+        progress.stage("Storing questions", staging.size)
+        for chunk in chunks(staging.by_item(), ITEMS_AT_ONCE):
+            self._write_chunk(staging, chunk)
+            progress.advance(sum(map(len, chunk)))
+
+    def yield_to_people(self) -> None:
+        """Someone may have saved an item since it was compared. Their text stays the gold."""
+        overtaken = Revision.including_pending.filter(
+            Exists(Revision.objects.filter(item=OuterRef("item"))), batch=self.batch
+        )
+        for revision in overtaken:
+            text = {"item_id": revision.item_id, "question": revision.question, "answer": revision.answer}
+            if not Revision.objects.filter(**text).exists():
+                Flag.objects.create(batch=self.batch, reason=Flag.Reason.OTHER_GOLD, **text)
+                self.added["flagged"] += 1
+            revision.delete()
+            self.added["gold"] -= 1
+
+    def _write_chunk(self, staging: Staging, chunk: list[dict[str, Record]]) -> None:
+        firsts = [next(iter(parts.values())) for parts in chunk]
+        items = self.project.items.filter(question_id__in=[first.question_id for first in firsts])
+        known = {text.question_id: text for text in read_texts(with_texts(items))}
+        judged = self._judged_texts([text.pk for text in known.values() if text.revision_id])
+        rows: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+        for first, parts in zip(firsts, chunk, strict=True):
+            held = known.get(first.question_id, NOTHING_YET)
+            for record in parts.values():
+                if cause := self._mismatch(record, first, held):
+                    raise staging.refusal(record, cause)
+                self._add_news(record, held, judged, rows)
+        new = [first for first in firsts if first.question_id not in known]
+        with transaction.atomic():
+            pks = {text.question_id: text.pk for text in known.values()} | self._insert_items(new)
+            for name, values in rows.items():
+                model, columns = TABLES[name]
+                keyed = [(self.batch.pk, pks[row[0]], *row[1:]) for row in values]
+                insert_rows(model, f"batch_id item_id {columns}", keyed)
+                self.added[name] += len(values)
+
+    def _mismatch(self, record: Record, first: Record, held: ItemText) -> str | None:
+        if held.pk and held.split_id != self.split.pk:
+            return f"it is already in split {Split.objects.get(pk=held.split_id).name}"
+        image_id = held.image_id or first.image_id
+        if record.image_id != image_id:
+            return f"it belongs to photo {image_id}, not {record.image_id}"
+        english = (held.source_question, held.source_answer)
+        if record.part == "source" and english not in ((None, None), (record.question, record.answer)):
+            return 'its English is already "{}" with the answer "{}"'.format(*english)
+        return None
+
+    def _add_news(
+        self,
+        record: Record,
+        held: ItemText,
+        judged: set[tuple[int, str, str]],
+        rows: dict[str, list[tuple[str, ...]]],
+    ) -> None:
+        part, _, question_id, _, question, answer, kind, details = record
+        text = (question_id, question, answer)
+        if part == "source":
+            if held.source_question is None:
+                rows["source"].append(text)
+            if details and held.type is None:
+                rows["details"].append((question_id, kind or "", details))
+        elif part == "target":
+            if (question, answer) != (held.silver_question, held.silver_answer):
+                rows["silver"].append((*text, Silver.Method.IMPORTED.value))
+        elif not held.revision_id:
+            label = canonical_answer(answer, self.project.yes_word, self.project.no_word)
+            rows["gold"].append((*text, label, Route.IMPORT.value))
+            if not (question.strip() and answer.strip()):
+                rows["flagged"].append((*text, Flag.Reason.EMPTY_TEXT.value))
+        elif (held.pk, question, answer) not in judged:
+            rows["flagged"].append((*text, Flag.Reason.OTHER_GOLD.value))
+
+    def _insert_items(self, new: list[Record]) -> dict[str, int]:
+        if not new:
+            return {}
+        owners = (self.batch.pk, self.project.pk, self.split.pk)
+        before = Item.including_pending.order_by("pk").values_list("pk", flat=True).last() or 0
+        insert_rows(
+            Item,
+            "batch_id project_id split_id question_id image_id queue_key",
+            [
+                (*owners, record.question_id, record.image_id, _queue_key(record.image_id))
+                for record in new
+            ],
+        )
+        self.added["items"] += len(new)
+        inserted = Item.including_pending.filter(batch=self.batch, pk__gt=before)
+        return dict(inserted.values_list("question_id", "pk"))
+
+    @staticmethod
+    def _judged_texts(item_pks: list[int]) -> set[tuple[int, str, str]]:
+        """Texts that were gold, or were put to a reviewer: bringing one again is no news."""
+        return {
+            row
+            for model in (Revision, Flag)
+            for row in model.objects.filter(item__in=item_pks).values_list(
+                "item", "question", "answer"
+            )
+        }
+
+
+def _queue_key(image_id: str) -> int:
+    return zlib.crc32(image_id.encode()) >> 1

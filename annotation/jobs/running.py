@@ -1,0 +1,107 @@
+"""Claiming a job and running it, in a worker or in a command."""
+
+import os
+import socket
+import time
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from celery import shared_task
+from django.db import Error, IntegrityError, close_old_connections, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from annotation.errors import Refused
+from annotation.jobs.context import JobContext, Stopped
+from annotation.jobs.lifecycle import Order, task_name
+from annotation.jobs.recovery import recover_dead_jobs
+from annotation.models import Job
+from annotation.progress import Progress
+
+Handler = Callable[..., dict[str, Any]]
+_handlers: dict[str, Handler] = {}
+
+
+def handles(kind: str) -> Callable[[Handler], Handler]:
+    """Make a function the Celery task for a kind of job. It gets the context and the arguments."""
+
+    def register(handler: Handler) -> Handler:
+        _handlers[kind] = handler
+        shared_task(name=task_name(kind))(run_delivered)
+        return handler
+
+    return register
+
+
+def run_delivered(job_id: int) -> None:
+    """A message may come twice, or late: only the delivery that claims the row runs."""
+    close_old_connections()
+    if job := _claim(job_id):
+        _run(job, Progress())
+
+
+def run_here(order: Order, listener: Progress) -> dict[str, Any]:
+    """Run a job in this process, where it needs no server, and return its result."""
+    created = order.create_job(in_command=True, host=socket.gethostname(), pid=os.getpid())
+    waiting = Job.objects.filter(pk=created.pk, state=Job.State.WAITING)
+    recover_dead_jobs()
+    if not (job := _claim(created.pk)):
+        listener.log(f"Waiting for the project's other {order.kind} job to finish.")
+    while not job and waiting.update(heartbeat_at=timezone.now()):
+        time.sleep(1)
+        recover_dead_jobs()
+        job = _claim(created.pk)
+    if job:
+        _run(job, listener)
+    created.refresh_from_db()
+    if created.state != Job.State.DONE:
+        raise Refused(created.error or "The job was cancelled.")
+    return created.result or {}
+
+
+def _claim(job_id: int) -> Job | None:
+    now = timezone.now()
+    try:
+        with transaction.atomic():
+            claimed = Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(
+                state=Job.State.RUNNING,
+                attempt=F("attempt") + 1,
+                host=socket.gethostname(),
+                pid=os.getpid(),
+                started_at=now,
+                heartbeat_at=now,
+                stage="Starting",
+                done=0,
+                total=0,
+            )
+            return Job.objects.select_related("project").get(pk=job_id) if claimed else None
+    except IntegrityError:  # the project runs another job of this kind
+        return None
+
+
+def _run(job: Job, listener: Progress) -> None:
+    context = JobContext(job, listener)
+    outcome: dict[str, Any] = {"state": Job.State.CANCELLED}
+    try:
+        with context.alive():
+            result = _handlers[job.kind](context, **job.arguments)
+        outcome = {"state": Job.State.DONE, "result": result}
+    except Stopped:
+        pass
+    except Exception as error:
+        outcome = {"state": Job.State.FAILED, "error": _explain(error)}
+        if isinstance(error, Error):
+            close_old_connections()
+        if not isinstance(error, Refused):
+            job.log += traceback.format_exc()
+    finally:
+        context.row.update(**context.reports(), **outcome, finished_at=timezone.now())
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, Refused):
+        return str(error)
+    if isinstance(error, ModuleNotFoundError):
+        return f"This needs the model libraries ({error.name} is missing): install vaglio[models]."
+    return f"The job stopped on an error, whose details are in its log. {error!r}"

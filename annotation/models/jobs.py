@@ -1,0 +1,111 @@
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from annotation.models.accounts import User
+from annotation.models.projects import Project
+
+
+class Job(models.Model):
+    class Kind(models.TextChoices):
+        IMPORT = "import"
+        TRANSLATE = "translate"
+        RELEASE = "release"
+        TRAIN = "train"
+        EVALUATE = "evaluate"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    QUEUES: dict[str, str] = {
+        Kind.IMPORT: "data",
+        Kind.RELEASE: "data",
+        Kind.TRANSLATE: "translate",
+        Kind.TRAIN: "train",
+        Kind.EVALUATE: "predict",
+    }
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=10, choices=Kind)
+    title = models.TextField()
+    arguments = models.JSONField(default=dict)
+    created_by = models.ForeignKey(User, models.PROTECT, null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    in_command = models.BooleanField(default=False, help_text="A command runs it, not a worker")
+
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    attempt = models.PositiveIntegerField(default=0)
+    crashes = models.PositiveIntegerField(default=0)
+    cancel_requested = models.BooleanField(default=False)
+    host = models.TextField(blank=True)
+    pid = models.PositiveIntegerField(null=True)
+    heartbeat_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    stage = models.TextField(blank=True)
+    stage_started_at = models.DateTimeField(null=True)
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(default=0)
+    log = models.TextField(blank=True)
+    result = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [
+            # Two imports would not see each other's pending rows; two translations repeat work.
+            models.UniqueConstraint(
+                fields=["project", "kind"],
+                condition=models.Q(state="running", kind__in=["import", "translate"]),
+                name="one_bulk_writer_at_a_time",
+            )
+        ]
+
+    @property
+    def queue(self) -> str:
+        return self.QUEUES[self.kind]
+
+    @property
+    def scratch(self) -> Path:
+        """This attempt's working folder."""
+        return settings.HOME / "scratch" / f"{self.pk}-{self.attempt}"
+
+    @property
+    def is_over(self) -> bool:
+        return self.state not in (self.State.WAITING, self.State.RUNNING)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """For the current stage, at its pace so far."""
+        if self.is_over or not (self.stage_started_at and 0 < self.done <= self.total):
+            return None
+        spent = (self.heartbeat_at - self.stage_started_at).total_seconds()
+        return spent * (self.total - self.done) / self.done
+
+    @property
+    def lacks_worker(self) -> bool:
+        waits = self.state == self.State.WAITING and not self.in_command
+        return waits and self.queue in Worker.unserved_queues()
+
+
+class Worker(models.Model):
+    """A process that serves a queue. The embedded broker has no ping, so workers sign in here."""
+
+    SILENCE = timedelta(seconds=15)
+
+    name = models.TextField(primary_key=True)
+    queue = models.CharField(max_length=10)
+    seen_at = models.DateTimeField()
+
+    @classmethod
+    def unserved_queues(cls) -> list[str]:
+        alive = cls.objects.filter(seen_at__gt=timezone.now() - cls.SILENCE)
+        return sorted(set(Job.QUEUES.values()) - set(alive.values_list("queue", flat=True)))

@@ -1,0 +1,47 @@
+"""What a project holds about its photos. For each image id, the newest row counts."""
+
+from pathlib import Path
+
+from django.db import models
+
+from annotation.models.batches import Batched, batch_folder
+from annotation.models.projects import Project
+
+
+class AboutPhoto(Batched):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    image_id = models.TextField()
+    sha256 = models.CharField(max_length=64)
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["project", "image_id"], name="%(class)s_by_id")]
+
+
+class Photo(AboutPhoto):
+    file_name = models.TextField()
+
+    @property
+    def path(self) -> Path:
+        return batch_folder(self.batch_id) / "photos" / self.file_name
+
+
+class SceneGraph(AboutPhoto):
+    graph = models.TextField(help_text="GQA's record, as JSON")
+
+
+class FeatureSet(Batched):
+    """One file of region features."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="feature_sets")
+    origin = models.TextField(help_text="The name of the file")
+    sha256 = models.CharField(max_length=64)
+    photos = models.PositiveIntegerField()
+    dimensions = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def folder(self) -> Path:
+        return batch_folder(self.batch_id) / "features"

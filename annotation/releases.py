@@ -1,0 +1,162 @@
+"""Cutting releases: immutable files, read from one snapshot of a project."""
+
+import shutil
+from collections import Counter
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+
+from annotation.database import bytewise, snapshot
+from annotation.errors import Refused
+from annotation.formats import release as files
+from annotation.formats.gqa import lxmert_record
+from annotation.jobs.context import JobContext
+from annotation.jobs.lifecycle import Order
+from annotation.models import FeatureSet, Job, Project, Release, Silver, Split, SplitRole
+from annotation.progress import Progress
+from annotation.texts import ItemText, read_texts, with_texts
+
+
+def order_release(project: Project) -> Order:
+    if not project.splits.exists():
+        raise Refused(f"Project {project.name} has no items to release. Import some first.")
+    return Order(project, Job.Kind.RELEASE, "Cut a release")
+
+
+def get_release(project: Project, release_id: int) -> Release:
+    try:
+        return project.releases.get(pk=release_id)
+    except Release.DoesNotExist:
+        raise Refused(f"Project {project.name} has no release {release_id}.") from None
+
+
+def current_release(context: JobContext) -> Release:
+    """The release that holds the project as it stands, cut now if there is none."""
+    folder = context.scratch / "release"
+    with snapshot():
+        project = Project.objects.get(pk=context.project.pk)
+        if release := project.releases.filter(version=project.version).first():
+            context.log(f"Release {release.pk} is up to date.")
+            return release
+        feature_sets = list(project.feature_sets.all())
+        manifest = _ReleaseWriter(project, folder, context).write(feature_sets)
+    with context.committing():
+        release, created = project.releases.get_or_create(
+            version=project.version, defaults={"manifest": manifest}
+        )
+        if created:
+            release.feature_sets.set(feature_sets)
+            move_into_place(folder, release.folder)
+    context.log(f"Cut release {release.pk}.")
+    return release
+
+
+def move_into_place(finished: Path, folder: Path) -> None:
+    """Call in the transaction that creates the folder's row."""
+    shutil.rmtree(folder, ignore_errors=True)  # left by a crash before that row was committed
+    folder.parent.mkdir(exist_ok=True)
+    finished.rename(folder)
+
+
+def copy_release(release: Release, out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        for name in release.file_names:
+            shutil.copyfile(release.folder / name, out / name)
+    except OSError as error:
+        raise Refused(f"The release cannot be written to {out}: {error.strerror}.") from None
+
+
+class _ReleaseWriter:
+    def __init__(self, project: Project, folder: Path, progress: Progress) -> None:
+        self.project = project
+        self.folder = folder
+        self.progress = progress
+        self.labels: set[str] = set()
+        self.origins: Counter[str] = Counter()
+
+    def write(self, feature_sets: list[FeatureSet]) -> dict[str, Any]:
+        self.folder.mkdir()
+        self.progress.stage("Writing the release", self.project.items.count())
+        splits = sorted(self.project.splits.all(), key=lambda split: split.name)
+        with (self.folder / files.ITEMS).open("wb") as lines:
+            counts = {split.name: self._write_split(split, lines) for split in splits}
+        labels = sorted(label for label in self.labels if label.strip())
+        files.write_json(self.folder / "trainval_label2ans.json", labels)
+        files.write_json(
+            self.folder / "trainval_ans2label.json",
+            {label: index for index, label in enumerate(labels)},
+        )
+        manifest = {
+            "vaglio_version": version("vaglio"),
+            "language": self.project.language,
+            "direction": self.project.direction,
+            "synthetic": self.project.synthetic,
+            "splits": counts,
+            "answers": len(labels),
+            "translation_models": dict(sorted(self.origins.items())),
+            "rule_version": None,
+            "sampling_seeds": [],
+            "features": [{"sha256": each.sha256, "photos": each.photos} for each in feature_sets],
+            "files": files.describe_files(self.folder),
+        }
+        files.write_json(self.folder / files.MANIFEST, manifest)
+        return manifest
+
+    def _write_split(self, split: Split, lines: IO[bytes]) -> dict[str, Any]:
+        trains = split.role != SplitRole.TEST
+        items = with_texts(split.items.all()).order_by(bytewise("question_id"))
+        images, count = set(), 0
+        with (
+            files.JsonList(self.folder / f"{split.name}.json") as best_file,
+            files.JsonList(self.folder / f"{split.name}_gold.json") as gold_file,
+        ):
+            for count, text in enumerate(read_texts(items), 1):
+                item = _released(split.name, text)
+                lines.write(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE))
+                ids = (text.question_id, text.image_id)
+                if best := item["gold"] or item["normalised"]:
+                    answer = (item["canonical"] or "") if trains else best["answer"]
+                    best_file.append(lxmert_record(*ids, best["question"], answer))
+                    if trains:
+                        self.labels.add(answer)
+                if gold := item["gold"]:
+                    gold_file.append(lxmert_record(*ids, gold["question"], gold["answer"]))
+                if text.silver_origin:
+                    self.origins[text.silver_origin] += 1
+                images.add(text.image_id)
+                if count % 1000 == 0:
+                    self.progress.advance(1000)
+        self.progress.advance(count % 1000)
+        return {
+            "role": split.role,
+            "items": count,
+            "images": len(images),
+            "exported": best_file.length,
+            "gold": gold_file.length,
+            "excluded": {"untranslated": count - best_file.length},
+        }
+
+
+def _released(split: str, text: ItemText) -> files.ReleasedItem:
+    machine = _text(text.silver_question, text.silver_answer)
+    usable = machine if text.silver_method != Silver.Method.FAILED else None
+    return {
+        "split": split,
+        "question_id": text.question_id,
+        "image_id": text.image_id,
+        "type": text.type or None,
+        "source": _text(text.source_question, text.source_answer),
+        "machine": machine
+        and {**machine, "origin": text.silver_origin or "", "method": text.silver_method or ""},
+        "normalised": usable,
+        "gold": _text(text.gold_question, text.gold_answer),
+        "canonical": text.canonical if text.revision_id else usable and usable["answer"],
+        "chosen_by": text.chosen_by,
+    }
+
+
+def _text(question: str | None, answer: str | None) -> files.Text | None:
+    return None if question is None or answer is None else {"question": question, "answer": answer}

@@ -1,0 +1,106 @@
+"""Asking for a translation, and storing what the translation worker makes."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.db.models import Q, QuerySet
+
+from annotation.database import mark_changed
+from annotation.errors import Refused
+from annotation.jobs.context import JobContext
+from annotation.jobs.lifecycle import Order
+from annotation.models import Batch, CachedTranslation, Flag, Item, Job, Project, Silver
+from annotation.projects import get_split
+from annotation.texts import ItemText, with_texts
+
+
+def order_translation(
+    project: Project,
+    split: str | None = None,
+    model: str | None = None,
+    prefix: str | None = None,
+    again: bool = False,
+) -> Order:
+    if not (project.yes_word and project.no_word):
+        raise Refused(f"Set the words for yes and no in the settings of {project.name} first.")
+    split = get_split(project, split).name if split else None
+    model = model or project.translation_model
+    if prefix is None:
+        # The project's prefix was chosen for the project's model.
+        prefix = project.translation_prefix if model == project.translation_model else ""
+    if Path(model).is_dir():
+        model = str(Path(model).resolve())
+    return Order(
+        project,
+        Job.Kind.TRANSLATE,
+        f"Translate {split or 'all splits'} with {model_name(model)}",
+        {"split": split, "model": model, "prefix": prefix, "again": again},
+    )
+
+
+def model_name(model: str) -> str:
+    """Releases are shared, so they name a model's folder without the path to it."""
+    return Path(model).name if Path(model).is_absolute() else model
+
+
+def to_translate(project: Project, split: str | None, replace_unless: str | None) -> QuerySet[Item]:
+    """English with no silver; and, given a signature, unvalidated silver with another one."""
+    items = get_split(project, split).items if split else project.items
+    wanted = Q(machine__pk=None)
+    if replace_unless:
+        own = project.batches.filter(signature=replace_unless)
+        wanted |= Q(gold__pk=None) & ~Q(machine__batch__in=own)
+    return with_texts(items.all()).filter(wanted, english__pk__isnull=False).order_by("pk")
+
+
+def start_batch(context: JobContext, model: str, signature: str) -> Batch:
+    """Published from the start: translations can be reviewed as they arrive."""
+    return Batch.objects.create(
+        project=context.project,
+        job=context.job,
+        attempt=context.job.attempt,
+        origin=model_name(model),
+        signature=signature,
+        published=True,
+    )
+
+
+def store_silver(
+    context: JobContext,
+    batch: Batch,
+    items: Sequence[ItemText],
+    translations: Sequence[tuple[str, str, str]],
+) -> None:
+    silvers, flags = [], []
+    for item, (question, answer, method) in zip(items, translations, strict=True):
+        text = {"batch": batch, "item_id": item.pk, "question": question, "answer": answer}
+        failed = method == Silver.Method.FAILED
+        if failed and item.silver_id:
+            continue  # the earlier translation is better than none
+        silvers.append(Silver(**text, method=method))
+        if failed and not item.revision_id:
+            flags.append(Flag(**text, reason=Flag.Reason.EMPTY_TEXT))
+    with context.committing():
+        Silver.objects.bulk_create(silvers)
+        Flag.objects.bulk_create(flags)
+        mark_changed(context.project)
+
+
+class TranslationCache:
+    """One engine's outputs. A job that was killed finds its finished batches here."""
+
+    def __init__(self, signature: str) -> None:
+        self.signature = signature
+
+    def get_many(self, keys: Sequence[str]) -> dict[str, str]:
+        by_hash = {self._hash(key): key for key in keys}
+        found = CachedTranslation.objects.filter(key__in=by_hash).values_list("key", "output")
+        return {by_hash[hashed]: output for hashed, output in found}
+
+    def set_many(self, values: dict[str, str]) -> None:
+        rows = [CachedTranslation(self._hash(key), output) for key, output in values.items()]
+        CachedTranslation.objects.bulk_create(rows, ignore_conflicts=True)
+
+    def _hash(self, key: str) -> str:
+        return hashlib.sha256(f"{self.signature}\0{key}".encode()).hexdigest()

@@ -1,0 +1,27 @@
+"""The `vaglio` command. Its modules import Django only inside a command, so that help is quick."""
+
+import click
+
+from backend.cli import accounts, data, experiments, servers
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="vaglio")
+def main() -> None:
+    """Carry a visual question answering data set into another language."""
+
+
+for command in (
+    servers.serve,
+    servers.worker,
+    accounts.user,
+    data.import_,
+    data.project_settings,
+    data.split_role,
+    data.translate,
+    data.export,
+    data.stats,
+    experiments.train,
+    experiments.evaluate,
+):
+    main.add_command(command)

@@ -1,0 +1,93 @@
+import sys
+
+import click
+
+from backend.cli.base import Output, reports
+
+role_choice = click.Choice(["admin", "reviewer", "annotator"])
+password_stdin = click.option(
+    "--password-stdin", is_flag=True, help="Read the password; otherwise one is generated."
+)
+
+
+@click.group()
+def user() -> None:
+    """Add and change accounts."""
+
+
+@user.command()
+@click.argument("name")
+@click.option("--role", required=True, type=role_choice)
+@click.option("--project", multiple=True, help="A project to join. Admins reach all.")
+@password_stdin
+@reports
+def add(name: str, role: str, project: tuple[str, ...], password_stdin: bool) -> Output:
+    """Add an account."""
+    from annotation.accounts import add_user
+    from annotation.projects import get_project
+
+    password = _password(password_stdin)
+    add_user(name, role, password, [get_project(each) for each in project])
+    text = f"Added {name} as {role}."
+    if role != "admin" and not project:
+        text += f" To let them in: vaglio user change {name} --join PROJECT"
+    document = {"username": name, "role": role, "projects": list(project)}
+    return _with_password(Output(document, text), None if password_stdin else password)
+
+
+@user.command()
+@click.argument("name")
+@click.option("--role", type=role_choice)
+@click.option("--join", multiple=True, metavar="PROJECT")
+@click.option("--leave", multiple=True, metavar="PROJECT")
+@reports
+def change(name: str, role: str | None, join: tuple[str, ...], leave: tuple[str, ...]) -> Output:
+    """Change an account's role or projects."""
+    from annotation.accounts import change_user, get_user
+    from annotation.projects import get_project
+
+    account = get_user(name)
+    projects = {*account.projects.all(), *map(get_project, join)} - {*map(get_project, leave)}
+    change_user(account, role, list(projects))
+    names = sorted(project.name for project in projects)
+    return Output(
+        {"username": name, "role": account.role, "projects": names},
+        f"{name} is {account.role}, and a member of {', '.join(names) or 'no project'}.",
+    )
+
+
+@user.command()
+@click.argument("name")
+@password_stdin
+@reports
+def password(name: str, password_stdin: bool) -> Output:
+    """Give an account a new password."""
+    from annotation.accounts import get_user, set_password
+
+    new = _password(password_stdin)
+    set_password(get_user(name), new)
+    output = Output({"username": name}, f"{name} has a new password.")
+    return _with_password(output, None if password_stdin else new)
+
+
+@user.command()
+@click.argument("name")
+@reports
+def token(name: str) -> Output:
+    """Print a new API token, in place of the account's earlier one."""
+    from annotation.accounts import get_user, new_token
+
+    key = new_token(get_user(name))
+    return Output({"token": key}, key)
+
+
+def _password(from_stdin: bool) -> str:
+    from annotation.accounts import generate_password
+
+    return sys.stdin.readline().rstrip("\r\n") if from_stdin else generate_password()
+
+
+def _with_password(output: Output, generated: str | None) -> Output:
+    if not generated:
+        return output
+    return Output(output.document | {"password": generated}, f"{output.text}\npassword: {generated}")
