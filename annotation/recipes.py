@@ -25,6 +25,7 @@ class Recipe:
     learning_rate: float
     warm_up_share: float
     weight_decay: float
+    label_smoothing: float
     max_gradient_norm: float
 
     def epochs(self, items: int) -> int:
@@ -46,9 +47,10 @@ RECIPES: dict[str, Recipe] = {
         max_epochs=20,
         item_budget=80_000,
         batch_size=32,
-        learning_rate=1e-3,
+        learning_rate=6e-4,
         warm_up_share=0.1,
-        weight_decay=0.1,
+        weight_decay=0.5,
+        label_smoothing=0.1,
         max_gradient_norm=1.0,
     ),
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypedDict
 
 import torch
-from torch.nn.functional import cross_entropy
+from torch import nn
 
 from annotation.errors import Refused
 from annotation.formats.feature_store import FeatureStore
@@ -63,11 +63,12 @@ def train(
     checkpoint.model.to(hardware.device)
     batcher = Batcher(checkpoint.model.config, checkpoint.tokenizer, features, hardware)
     optimizer = Optimizer(checkpoint.model, recipe, steps)
+    criterion = nn.CrossEntropyLoss(label_smoothing=recipe.label_smoothing)
 
     history: list[Epoch] = []
     for epoch in range(1, epochs + 1):
         batches = list(chunks(shuffler.sample(train, len(train)), recipe.batch_size))
-        loss = _learn(checkpoint, batches, batcher, optimizer, progress)
+        loss = _learn(checkpoint, batches, batcher, criterion, optimizer, progress)
         accuracy = _accuracy(checkpoint, valid, batcher, progress)
         history.append(Epoch(epoch=epoch, loss=loss, valid_accuracy=accuracy))
         progress.log(f"Epoch {epoch} of {epochs}: loss {loss:.3f}, validation {accuracy:.1%}")
@@ -105,6 +106,7 @@ def _learn(
     checkpoint: Checkpoint,
     batches: Sequence[Sequence[Example]],
     batcher: Batcher,
+    criterion: nn.Module,
     optimizer: Optimizer,
     progress: Progress,
 ) -> float:
@@ -116,7 +118,7 @@ def _learn(
     for examples in batches:
         labels = torch.tensor([label_of[example.answer] for example in examples], device=device)
         with batcher.hardware.autocast():
-            loss = cross_entropy(checkpoint.model(batcher(examples)), labels)
+            loss = criterion(checkpoint.model(batcher(examples)), labels)
         optimizer.step(loss)
         total += loss.detach()
         progress.advance()
