@@ -4,9 +4,12 @@ import secrets
 from collections.abc import Sequence
 
 from django.contrib.auth.password_validation import validate_password
+from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
 from rest_framework.authtoken.models import Token
 
 from annotation.database import validate
@@ -25,10 +28,16 @@ def get_user(username: str) -> User:
         raise Refused(f"There is no account '{username}'.") from None
 
 
-def add_user(username: str, role: str, password: str, projects: Sequence[Project] = ()) -> User:
+def add_user(
+    username: str, role: str, password: str | None = None, projects: Sequence[Project] = ()
+) -> User:
+    """With no password, the person gets in through a `password_link`."""
     user = User(username=username, role=role)
     validate(user, exclude=["password"])
-    _hash_password(user, password)
+    if password is None:
+        user.set_unusable_password()
+    else:
+        _hash_password(user, password)
     with transaction.atomic():
         user.save()
         user.projects.set(projects)
@@ -37,16 +46,31 @@ def add_user(username: str, role: str, password: str, projects: Sequence[Project
 
 @transaction.atomic
 def change_user(
-    user: User, role: str | None = None, projects: Sequence[Project] | None = None
+    user: User,
+    role: str | None = None,
+    projects: Sequence[Project] | None = None,
+    is_active: bool | None = None,
 ) -> User:
+    had_admin = _admins().exists()
     if role is not None and role != user.role:
-        if user.is_admin and not _admins().exclude(pk=user.pk).exists():
-            raise Refused(f"{user.username} is the only admin. Make someone else an admin first.")
         user.role, user.is_superuser = role, False
-        user.save(update_fields=["role", "is_superuser"])
+    if is_active is not None:
+        user.is_active = is_active
+    user.save(update_fields=["role", "is_superuser", "is_active"])
+    if had_admin and not _admins().exists():
+        raise Refused(f"{user.username} is the only admin. Make someone else an admin first.")
     if projects is not None:
         user.projects.set(projects)
+    # What they can no longer review goes back to the others at once.
+    reachable = user.reachable_projects() if user.is_active else Project.objects.none()
+    user.leases.exclude(item__project__in=reachable).delete()
     return user
+
+
+def password_link(user: User) -> str:
+    """The path of a page where the user chooses a password. It works once."""
+    user_id = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("choose-password", args=[user_id, default_token_generator.make_token(user)])
 
 
 def set_password(user: User, password: str) -> None:

@@ -10,7 +10,7 @@ from annotation.models import Batch, Job, Project
 
 # Rows come before those that they point to.
 TABLES = [
-    models.Flag,
+    models.Notice,
     models.Revision,
     models.Silver,
     models.Details,
@@ -20,6 +20,7 @@ TABLES = [
     models.Photo,
     models.SceneGraph,
     models.FeatureSet,
+    models.ObjectLabels,
 ]
 ROWS_AT_ONCE = 5000
 

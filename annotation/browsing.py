@@ -1,60 +1,71 @@
-"""Finding items, and gathering what a person needs to judge them."""
+"""Finding items."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotation.models import Flag, Item, Photo, Project
+from annotation.language.folding import fold
+from annotation.models import FlagReason, Notice, Project, Revision, SampleItem, State
 from annotation.projects import get_split
-from annotation.texts import ItemText, read_texts, with_texts
+from annotation.texts import in_state, with_texts
 
-STATES = {
-    "untranslated": Q(machine__pk=None, gold__pk=None),
-    "silver": Q(machine__pk__isnull=False, gold__pk=None),
-    "gold": Q(gold__pk__isnull=False),
-    "flagged": Q(Exists(Flag.objects.filter(item=OuterRef("pk"), settled_by=None))),
+FLAGS = {
+    "any": "Anything for a reviewer",
+    **dict(FlagReason.choices),
+    **dict(Notice.Reason.choices),
 }
-
-
-@dataclass
-class ItemCard:
-    text: ItemText
-    project: Project
-    split: str
-    photo: Photo | None
-    flags: list[Flag]
+UNRESOLVED = [State.DISPUTED, State.FLAGGED]
 
 
 def find_items(
-    project: Project, split: str = "", state: str = "", search: str = ""
-) -> QuerySet[Item]:
+    project: Project,
+    search: str = "",
+    split: str = "",
+    state: str = "",
+    answer: str = "",
+    type: str = "",
+    person: str = "",
+    flag: str = "",
+    sample: int | None = None,
+) -> QuerySet[Any]:
     items = with_texts(project.items.all())
     if split:
         items = items.filter(split=get_split(project, split))
     if state:
-        items = items.filter(STATES[state])
-    if search := search.strip():
-        matches = Q(question_id=search) | Q(image_id=search)
-        for part in ("english", "machine", "gold"):
-            for field in ("question", "answer"):
-                matches |= Q(**{f"{part}__{field}__icontains": search})
-        items = items.filter(matches)
+        items = items.filter(in_state(state))
+    if type:
+        items = items.filter(official__type=type)
+    if person:
+        items = items.filter(pk__in=_revised(author__username=person))
+    if sample:
+        items = items.filter(pk__in=SampleItem.objects.filter(sample=sample).values("item"))
+    if flag:
+        items = _with_flag(items, flag)
+    if answer:
+        # The answer is the last line of the search text.
+        items = items.filter(_in_any_text("endswith", f"\n{fold(answer)}"))
+    if search:
+        words = Q(*(_in_any_text("contains", word) for word in fold(search).split()))
+        items = items.filter(words | Q(question_id=search) | Q(image_id=search))
     return items.order_by("question_id")
 
 
-def item_cards(project: Project, pks: Sequence[int]) -> list[ItemCard]:
-    """In the order of `pks`, with the same few queries however many there are."""
-    texts = {text.pk: text for text in read_texts(with_texts(Item.objects.filter(pk__in=pks)))}
-    splits = dict(project.splits.values_list("pk", "name"))
-    image_ids = {text.image_id for text in texts.values()}
-    photos = Photo.objects.filter(project=project, image_id__in=image_ids).order_by("pk")
-    newest = {photo.image_id: photo for photo in photos}
-    flags = defaultdict(list)
-    for flag in Flag.objects.filter(item__in=pks, settled_by=None).order_by("pk"):
-        flags[flag.item_id].append(flag)
-    return [
-        ItemCard(text, project, splits[text.split_id], newest.get(text.image_id), flags[text.pk])
-        for text in map(texts.__getitem__, pks)
-    ]
+def _in_any_text(lookup: str, text: str) -> Q:
+    parts = ("english", "machine", "latest")
+    return Q(*((f"{part}__search_text__{lookup}", text) for part in parts), _connector=Q.OR)
+
+
+def _revised(**conditions: object) -> QuerySet[Any]:
+    return Revision.objects.filter(undone_by=None, **conditions).values("item")
+
+
+def _with_flag(items: QuerySet[Any], flag: str) -> QuerySet[Any]:
+    notices = Notice.objects.filter(Notice.OPEN)
+    if flag in Notice.Reason.values:
+        return items.filter(pk__in=notices.filter(reason=flag).values("item"))
+    unresolved = Q(latest__state__in=UNRESOLVED)
+    if flag in FlagReason.values:
+        return items.filter(unresolved, pk__in=_revised(reason=flag))
+    # The candidates only narrow the search to the few items that can match.
+    candidates = _revised(state__in=UNRESOLVED).union(notices.values("item"))
+    return items.filter(unresolved | Exists(notices.filter(item=OuterRef("pk"))), pk__in=candidates)

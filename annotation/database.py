@@ -25,9 +25,11 @@ def locked(project: Project) -> Iterator[None]:
         yield
 
 
-def mark_changed(project: Project) -> None:
+def mark_changed(project: Project, by_batch: bool = False) -> None:
     """Call in the transaction that changes what a release would hold."""
-    Project.objects.filter(pk=project.pk).update(version=models.F("version") + 1)
+    Project.objects.filter(pk=project.pk).update(
+        version=models.F("version") + 1, bulk_version=models.F("bulk_version") + int(by_batch)
+    )
 
 
 @contextmanager

@@ -1,52 +1,131 @@
 """The review queue. Items are leased in batches, so that no two people get the same one."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from annotation.browsing import find_items
 from annotation.database import locked
-from annotation.models import Item, Lease, Project, Revision, Silver, Split, SplitRole, User
+from annotation.models import (
+    Item,
+    Lease,
+    Project,
+    Route,
+    SampleItem,
+    Silver,
+    SplitRole,
+    State,
+    User,
+)
+from annotation.texts import live_revisions
 
-LEASE_TIME = timedelta(minutes=20)
-ROLE_ORDER = [SplitRole.TEST, SplitRole.VALIDATION, SplitRole.TRAINING]
+LEASE_TIME = timedelta(minutes=10)
+SKIP_TIME = timedelta(days=1)
+ROLE_ORDER: list[str] = [SplitRole.TEST, SplitRole.VALIDATION, SplitRole.TRAINING]
+
+
+@dataclass(frozen=True)
+class Request:
+    size: int = 20
+    have: Sequence[str] = ()  # question ids in hand: not sent again, and renewed
+    skip: Sequence[str] = ()
+    unskip: bool = False
+    past_samples: bool = False  # serve the whole project although a sample is open
+    filters: dict[str, Any] = field(default_factory=dict)  # serve what a search finds instead
+    after: str = ""  # with filters: the question id to go on from
 
 
 class Leased(NamedTuple):
+    route: str
     item_pks: list[int]
+    lost: list[str]  # of those in hand, the ones that are no longer this person's to judge
     held_by_others: int
+    skipped: int
 
 
-def lease_items(
-    project: Project, user: User, size: int, split: Split | None = None, have: Sequence[str] = ()
-) -> Leased:
-    """The next items for `user`, other than the question ids that they already `have`."""
-    by_role = sorted(project.splits.all(), key=lambda each: ROLE_ORDER.index(each.role))
-    splits = [split] if split else by_role
-    leases = Lease.objects.filter(item__split__in=splits)
-    pks: list[int] = []
+def lease_items(project: Project, user: User, request: Request) -> Leased:
+    route, pools = _pools(project, user, request)
+    leases = Lease.objects.filter(item__project=project)
+    own = leases.filter(user=user)
+    held = Lease.objects.filter(item=OuterRef("pk"), skipped=False).exclude(user=user)
+    skipped = Lease.objects.filter(item=OuterRef("pk"), user=user, skipped=True)
     with locked(project):
-        now = timezone.now()
-        leases.filter(expires_at__lt=now).delete()
-        theirs = leases.exclude(user=user)
-        for each in splits:
-            free = to_review(each).exclude(pk__in=theirs.values("item"))
-            wanted = free.exclude(question_id__in=have).order_by("queue_key", "pk")
-            pks += wanted.values_list("pk", flat=True)[: size - len(pks)]
-        leases.filter(user=user, item__question_id__in=have).update(expires_at=now + LEASE_TIME)
-        Lease.objects.bulk_create(
-            [Lease(item_id=pk, user=user, expires_at=now + LEASE_TIME) for pk in pks],
-            update_conflicts=True,
-            update_fields=["expires_at"],
-            unique_fields=["item"],
-        )
-        return Leased(pks, theirs.count())
+        leases.filter(expires_at__lt=timezone.now()).delete()
+        if request.unskip:
+            own.filter(skipped=True).delete()
+        skips = project.items.filter(question_id__in=request.skip).values_list("pk", flat=True)
+        _hold(user, list(skips), skipped=True)
+        kept: dict[str, int] = {}
+        new: list[int] = []
+        for pool in pools:
+            free = pool.filter(seats__gt=_count(held, "user"))
+            if route != Route.SEARCH:  # what one searches for, one wants to see
+                free = free.filter(~Exists(skipped))
+            kept |= free.filter(question_id__in=request.have).values_list("question_id", "pk")
+            wanted = _after(free, project, request.after).exclude(question_id__in=request.have)
+            in_order = wanted.order_by("queue_key", "pk").values_list("pk", flat=True)
+            new += in_order[: request.size - len(new)]
+        _hold(user, [*kept.values(), *new], skipped=False)
+    theirs = leases.filter(skipped=False).exclude(user=user).values("item")
+    mine = own.filter(skipped=True).values("item")
+    ran_out = len(new) < request.size
+    return Leased(
+        route,
+        new,
+        lost=[question_id for question_id in request.have if question_id not in kept],
+        held_by_others=sum(pool.filter(pk__in=theirs).count() for pool in pools) if ran_out else 0,
+        skipped=sum(pool.filter(pk__in=mine).count() for pool in pools) if ran_out else 0,
+    )
 
 
-def to_review(split: Split) -> QuerySet[Item]:
-    return split.items.filter(
-        Exists(Silver.objects.filter(item=OuterRef("pk"))),
-        ~Exists(Revision.objects.filter(item=OuterRef("pk"))),
+def open_sample_members(project: Project) -> QuerySet[SampleItem]:
+    return SampleItem.objects.filter(sample__split__project=project, sample__is_open=True)
+
+
+def judges() -> Coalesce:
+    """How many people have judged the outer query's item."""
+    return _count(live_revisions(), "author")
+
+
+def _pools(project: Project, user: User, request: Request) -> tuple[str, list[QuerySet[Any]]]:
+    """The items that want this person's judgement, with how many `seats` each has left."""
+    if request.filters:
+        return Route.SEARCH, [find_items(project, **request.filters).alias(seats=Value(1))]
+    translated = Exists(Silver.objects.filter(item=OuterRef("pk")))
+    members = open_sample_members(project)
+    if request.past_samples or not members.exists():
+        splits = sorted(project.splits.all(), key=lambda split: ROLE_ORDER.index(split.role))
+        untouched = Q(translated, ~Exists(live_revisions()))
+        return Route.QUEUE, [each.items.filter(untouched).alias(seats=Value(1)) for each in splits]
+    # No second opinion is wanted on one's own work, or once a reviewer or an import is involved.
+    closed = live_revisions().filter(Q(author=user) | Q(blind=False) | ~Q(state=State.GOLD))
+    wanted = Case(When(pk__in=members.filter(overlap=True).values("item"), then=2), default=1)
+    items = Item.objects.filter(translated, ~Exists(closed), pk__in=members.values("item"))
+    return Route.SAMPLE, [items.alias(seats=wanted - judges()).filter(seats__gt=0)]
+
+
+def _after(items: QuerySet[Any], project: Project, question_id: str) -> QuerySet[Any]:
+    if question_id and (last := project.items.filter(question_id=question_id).first()):
+        later = Q(queue_key__gt=last.queue_key) | Q(queue_key=last.queue_key, pk__gt=last.pk)
+        return items.filter(later)
+    return items
+
+
+def _count(rows: QuerySet[Any], column: str) -> Coalesce:
+    counted = rows.values("item").annotate(number=Count(column, distinct=True)).values("number")
+    return Coalesce(Subquery(counted), 0)
+
+
+def _hold(user: User, item_pks: list[int], skipped: bool) -> None:
+    until = timezone.now() + (SKIP_TIME if skipped else LEASE_TIME)
+    Lease.objects.bulk_create(
+        [Lease(item_id=pk, user=user, skipped=skipped, expires_at=until) for pk in item_pks],
+        update_conflicts=True,
+        update_fields=["skipped", "expires_at"],
+        unique_fields=["item", "user"],
     )

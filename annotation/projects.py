@@ -65,7 +65,9 @@ def change_settings(project: Project, **changes: str) -> Project:
                     f"This project already holds {project.language_name} text. "
                     "Create another project for another language."
                 )
-            edited = {key: value for key, value in changes.items() if value != getattr(project, key)}
+            edited = {
+                key: value for key, value in changes.items() if value != getattr(project, key)
+            }
             changes = default_settings(language) | edited
         for field, value in changes.items():
             setattr(project, field, value)

@@ -14,7 +14,7 @@ from annotation.formats import release as files
 from annotation.formats.gqa import lxmert_record
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
-from annotation.models import FeatureSet, Job, Project, Release, Silver, Split, SplitRole
+from annotation.models import FeatureSet, Job, Project, Release, Silver, Split, SplitRole, State
 from annotation.progress import Progress
 from annotation.texts import ItemText, read_texts, with_texts
 
@@ -98,7 +98,11 @@ class _ReleaseWriter:
             "answers": len(labels),
             "translation_models": dict(sorted(self.origins.items())),
             "rule_version": None,
-            "sampling_seeds": [],
+            "samples": [
+                {"split": split.name, **sample}
+                for split in splits
+                for sample in split.samples.values("size", "seed", "overlap")
+            ],
             "features": [{"sha256": each.sha256, "photos": each.photos} for each in feature_sets],
             "files": files.describe_files(self.folder),
         }
@@ -109,6 +113,7 @@ class _ReleaseWriter:
         trains = split.role != SplitRole.TEST
         items = with_texts(split.items.all()).order_by(bytewise("question_id"))
         images, count = set(), 0
+        states: Counter[str] = Counter()
         with (
             files.JsonList(self.folder / f"{split.name}.json") as best_file,
             files.JsonList(self.folder / f"{split.name}_gold.json") as gold_file,
@@ -117,7 +122,9 @@ class _ReleaseWriter:
                 item = _released(split.name, text)
                 lines.write(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE))
                 ids = (text.question_id, text.image_id)
-                if best := item["gold"] or item["normalised"]:
+                states[item["state"]] += 1
+                best = item["gold"] or item["normalised"]
+                if best and item["state"] != State.EXCLUDED:
                     answer = (item["canonical"] or "") if trains else best["answer"]
                     best_file.append(lxmert_record(*ids, best["question"], answer))
                     if trains:
@@ -130,30 +137,38 @@ class _ReleaseWriter:
                 if count % 1000 == 0:
                     self.progress.advance(1000)
         self.progress.advance(count % 1000)
+        excluded = (
+            items.filter(latest__state=State.EXCLUDED) if states[State.EXCLUDED] else items.none()
+        )
         return {
             "role": split.role,
             "items": count,
             "images": len(images),
             "exported": best_file.length,
             "gold": gold_file.length,
-            "excluded": {"untranslated": count - best_file.length},
+            "unresolved": states[State.DISPUTED] + states[State.FLAGGED],
+            "untranslated": count - best_file.length - states[State.EXCLUDED],
+            "exclusions": dict(excluded.values_list("question_id", "latest__comment")),
         }
 
 
 def _released(split: str, text: ItemText) -> files.ReleasedItem:
     machine = _text(text.silver_question, text.silver_answer)
     usable = machine if text.silver_method != Silver.Method.FAILED else None
+    state = text.state
+    gold = _text(text.revised_question, text.revised_answer) if state == State.GOLD else None
     return {
         "split": split,
         "question_id": text.question_id,
         "image_id": text.image_id,
         "type": text.type or None,
+        "state": state,
         "source": _text(text.source_question, text.source_answer),
         "machine": machine
         and {**machine, "origin": text.silver_origin or "", "method": text.silver_method or ""},
         "normalised": usable,
-        "gold": _text(text.gold_question, text.gold_answer),
-        "canonical": text.canonical if text.revision_id else usable and usable["answer"],
+        "gold": gold,
+        "canonical": text.canonical if gold else usable and usable["answer"],
         "chosen_by": text.chosen_by,
     }
 

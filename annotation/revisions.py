@@ -1,13 +1,37 @@
 """Saving a person's judgement on an item."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
 from annotation.formats.text import clean_text
 from annotation.language.answers import canonical_answer
-from annotation.models import Item, Lease, Revision, User
+from annotation.language.folding import search_text
+from annotation.models import Item, Lease, Notice, Revision, Route, User, Verdict
+from annotation.reversals import undo
+from annotation.sampling import replace_excluded
+from annotation.standing import state_after
+
+
+@dataclass(frozen=True)
+class Save:
+    save_id: UUID
+    question: str
+    answer: str
+    verdict: str = Verdict.VALIDATE
+    reason: str = ""
+    comment: str = ""
+    route: str = Route.SEARCH
+    seconds: float | None = None
+    base_revision: int | None = None  # the newest revision that the author was shown
+    shown_silver: int | None = None
+    replaces: UUID | None = None  # the author's own earlier save, which this one corrects
+    settles: Sequence[int] = ()  # the notices that a reviewer was shown
 
 
 class StaleSave(Exception):
@@ -17,51 +41,82 @@ class StaleSave(Exception):
         self.current = current
 
 
-def save_revision(
-    item: Item,
-    author: User,
-    *,
-    save_id: UUID,
-    question: str,
-    answer: str,
-    base_revision: int | None,
-    route: str,
-    shown_silver: int | None = None,
-    seconds: float | None = None,
-    settles: Sequence[int] = (),
-) -> Revision:
-    """`base_revision` is the gold that the author saw; `settles`, the flags shown with it."""
-    question, answer = _typed(question, "The question"), _typed(answer, "The answer")
-    project = item.project
-    with locked(project):
-        if stored := Revision.objects.filter(save_id=save_id).first():
-            same = (item.pk, author.pk, question, answer)
-            if (stored.item_id, stored.author_id, stored.question, stored.answer) != same:
+def save_revision(item: Item, author: User, save: Save) -> Revision:
+    revision = _checked(item, author, save)
+    with locked(item.project):
+        if stored := Revision.objects.filter(save_id=save.save_id).first():
+            if (stored.item_id, stored.author_id, stored.text) != (
+                item.pk,
+                author.pk,
+                revision.text,
+            ):
                 raise Refused("That save_id belongs to another save. Give each a new one.")
             return stored
-        current = item.revisions.order_by("pk").last()
-        unseen = current and current.pk != base_revision
-        if current and unseen and (current.question, current.answer) != (question, answer):
-            raise StaleSave(current)
-        revision = Revision.objects.create(
-            item=item,
-            author=author,
-            save_id=save_id,
-            question=question,
-            answer=answer,
-            canonical=canonical_answer(answer, project.yes_word, project.no_word),
-            shown_silver=item.silvers.filter(pk=shown_silver).first() if shown_silver else None,
-            route=route,
-            seconds=seconds,
-        )
-        if settles and author.is_reviewer:
-            item.flags.filter(pk__in=settles, settled_by=None).update(settled_by=revision)
-        Lease.objects.filter(item=item).delete()
-        mark_changed(project)
+        if save.replaces:
+            undo(item.project, author, item.revisions.filter(author=author, save_id=save.replaces))
+        earlier = list(item.revisions.filter(undone_by=None).order_by("pk"))
+        saw_all = not earlier or earlier[-1].pk == save.base_revision
+        if not (saw_all or _agrees(earlier[-1], revision) or _is_second_opinion(earlier, revision)):
+            raise StaleSave(earlier[-1])
+        revision.ruling = author.is_reviewer and saw_all and not revision.blind
+        revision.state = state_after(earlier, revision)
+        revision.save()
+        _settle_notices(revision, save.settles)
+        if save.verdict == Verdict.EXCLUDE:
+            replace_excluded(item)
+        Lease.objects.filter(item=item, user=author).delete()
+        mark_changed(item.project)
     return revision
 
 
-def _typed(text: str, name: str) -> str:
-    if not text.strip():
-        raise Refused(f"{name} cannot be empty.")
-    return clean_text(text.strip(), name)
+def _checked(item: Item, author: User, save: Save) -> Revision:
+    question = clean_text(save.question.strip(), "The question")
+    answer = clean_text(save.answer.strip(), "The answer")
+    comment = clean_text(save.comment.strip(), "The comment")
+    if save.verdict == Verdict.VALIDATE and not (question and answer):
+        raise Refused(f"The {'answer' if question else 'question'} cannot be empty.")
+    if save.verdict == Verdict.FLAG and not save.reason:
+        raise Refused("A flag needs a reason.")
+    if save.verdict == Verdict.EXCLUDE and not author.is_reviewer:
+        raise PermissionDenied("Only a reviewer can exclude an item.")
+    if save.verdict == Verdict.EXCLUDE and not comment:
+        raise Refused("Say why the item is excluded.")
+    return Revision(
+        item=item,
+        author=author,
+        save_id=save.save_id,
+        verdict=save.verdict,
+        question=question,
+        answer=answer,
+        canonical=canonical_answer(answer, item.project.yes_word, item.project.no_word),
+        search_text=search_text(question, answer),
+        reason=save.reason if save.verdict == Verdict.FLAG else "",
+        comment=comment,
+        route=save.route,
+        shown_silver=item.silvers.filter(pk=save.shown_silver or 0).first(),
+        blind=save.base_revision is None and save.verdict != Verdict.EXCLUDE,
+        seconds=save.seconds,
+    )
+
+
+def _agrees(latest: Revision, revision: Revision) -> bool:
+    return latest.verdict == revision.verdict == Verdict.VALIDATE and latest.text == revision.text
+
+
+def _is_second_opinion(earlier: list[Revision], revision: Revision) -> bool:
+    """On an overlap item, not having seen the first judgement is the point."""
+    judges = {each.author_id for each in earlier}
+    return (
+        revision.blind
+        and len(judges) == 1
+        and revision.author_id not in judges
+        and revision.item.memberships.filter(overlap=True).exists()
+    )
+
+
+def _settle_notices(revision: Revision, shown: Sequence[int]) -> None:
+    if revision.verdict != Verdict.FLAG:
+        settled = Q(reason=Notice.Reason.EMPTY_TEXT)
+        if revision.author and revision.author.is_reviewer:
+            settled |= Q(pk__in=shown)
+        revision.item.notices.filter(Notice.OPEN, settled).update(settled_by=revision)

@@ -1,11 +1,21 @@
-"""Each item's current English, silver and gold text. Pages, jobs and releases all read this."""
+"""Each item's current English, silver and revised text. Pages, jobs and releases all read this."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Case, FilteredRelation, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import (
+    Case,
+    Exists,
+    FilteredRelation,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+    When,
+)
 
-from annotation.models import Item, Revision, Silver
+from annotation.models import Item, Revision, Route, SampleItem, Silver, State
 from annotation.models.batches import pending_batches
 
 
@@ -25,46 +35,60 @@ class ItemText(NamedTuple):
     silver_method: str | None
     silver_origin: str | None
     revision_id: int | None
-    gold_question: str | None
-    gold_answer: str | None
+    revision_state: str | None
+    revised_question: str | None
+    revised_answer: str | None
     canonical: str | None
     chosen_by: str | None
 
+    @property
+    def state(self) -> str:
+        return self.revision_state or ("silver" if self.silver_id else "untranslated")
 
-def with_texts(items: QuerySet[Item]) -> QuerySet[Item]:
-    """Lets a query name `english`, `official`, `machine` and `gold`."""
+
+def with_texts(items: QuerySet[Item]) -> QuerySet[Any]:
+    """Lets a query name `english`, `official`, `machine` and `latest`, the newest revision."""
+    silvers = Silver.objects.filter(item=OuterRef("pk"))
     return items.annotate(
         english=FilteredRelation("source", condition=~Q(source__batch__in=pending_batches())),
         official=FilteredRelation("details", condition=~Q(details__batch__in=pending_batches())),
-        machine=FilteredRelation("silvers", condition=Q(silvers__pk=_first(Silver, "-pk", "pk"))),
-        gold=FilteredRelation("revisions", condition=Q(revisions__pk=_first(Revision, "-pk", "pk"))),
+        machine=FilteredRelation("silvers", condition=Q(silvers__pk=_newest(silvers))),
+        latest=FilteredRelation("revisions", condition=Q(revisions__pk=_newest(live_revisions()))),
     )
 
 
-def read_texts(items: QuerySet[Item]) -> Iterator[ItemText]:
+def in_state(state: str) -> Q:
+    """For a query that went through `with_texts`."""
+    if state in (State.UNTRANSLATED, State.SILVER):
+        return Q(latest__pk=None, machine__pk__isnull=state == State.UNTRANSLATED)
+    return Q(latest__state=state)
+
+
+def live_revisions() -> QuerySet[Revision]:
+    """Those of the outer query's item that were not undone."""
+    return Revision.objects.filter(item=OuterRef("pk"), undone_by=None)
+
+
+def read_texts(items: QuerySet[Any]) -> Iterator[ItemText]:
     """Stream a query that went through `with_texts`."""
+    # Looking an item up again does not make its first choice any less random.
+    chosen_by = Case(
+        When(latest__pk=None, then=None),
+        When(
+            Exists(SampleItem.objects.filter(item=OuterRef("pk"))), then=Value(Route.SAMPLE.value)
+        ),
+        default=Subquery(live_revisions().order_by("pk").values("route")[:1]),
+    )
     rows = items.values_list(
-        "pk",
-        "question_id",
-        "image_id",
-        "split_id",
-        "official__type",
-        "english__question",
-        "english__answer",
-        "machine__pk",
-        "machine__question",
-        "machine__answer",
-        "machine__method",
+        *("pk", "question_id", "image_id", "split_id", "official__type"),
+        *("english__question", "english__answer"),
+        *("machine__pk", "machine__question", "machine__answer", "machine__method"),
         "machine__batch__origin",
-        "gold__pk",
-        "gold__question",
-        "gold__answer",
-        "gold__canonical",
-        # Looking an item up again does not make its first choice any less random.
-        Case(When(gold__pk__isnull=False, then=_first(Revision, "pk", "route"))),
+        *("latest__pk", "latest__state", "latest__question", "latest__answer", "latest__canonical"),
+        chosen_by,
     )
     return map(ItemText._make, rows.iterator(chunk_size=2000))
 
 
-def _first(model: type[Silver | Revision], order: str, field: str) -> Subquery:
-    return Subquery(model.objects.filter(item=OuterRef("pk")).order_by(order).values(field)[:1])
+def _newest(rows: QuerySet[Any]) -> Subquery:
+    return Subquery(rows.order_by("-pk").values("pk")[:1])

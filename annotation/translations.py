@@ -10,7 +10,8 @@ from annotation.database import mark_changed
 from annotation.errors import Refused
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
-from annotation.models import Batch, CachedTranslation, Flag, Item, Job, Project, Silver
+from annotation.language.folding import search_text
+from annotation.models import Batch, CachedTranslation, Item, Job, Notice, Project, Silver
 from annotation.projects import get_split
 from annotation.texts import ItemText, with_texts
 
@@ -50,7 +51,7 @@ def to_translate(project: Project, split: str | None, replace_unless: str | None
     wanted = Q(machine__pk=None)
     if replace_unless:
         own = project.batches.filter(signature=replace_unless)
-        wanted |= Q(gold__pk=None) & ~Q(machine__batch__in=own)
+        wanted |= Q(latest__pk=None) & ~Q(machine__batch__in=own)
     return with_texts(items.all()).filter(wanted, english__pk__isnull=False).order_by("pk")
 
 
@@ -72,19 +73,19 @@ def store_silver(
     items: Sequence[ItemText],
     translations: Sequence[tuple[str, str, str]],
 ) -> None:
-    silvers, flags = [], []
+    silvers, notices = [], []
     for item, (question, answer, method) in zip(items, translations, strict=True):
         text = {"batch": batch, "item_id": item.pk, "question": question, "answer": answer}
         failed = method == Silver.Method.FAILED
         if failed and item.silver_id:
             continue  # the earlier translation is better than none
-        silvers.append(Silver(**text, method=method))
+        silvers.append(Silver(**text, method=method, search_text=search_text(question, answer)))
         if failed and not item.revision_id:
-            flags.append(Flag(**text, reason=Flag.Reason.EMPTY_TEXT))
+            notices.append(Notice(**text, reason=Notice.Reason.EMPTY_TEXT))
     with context.committing():
         Silver.objects.bulk_create(silvers)
-        Flag.objects.bulk_create(flags)
-        mark_changed(context.project)
+        Notice.objects.bulk_create(notices)
+        mark_changed(context.project, by_batch=True)
 
 
 class TranslationCache:

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import threading
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
@@ -51,9 +52,13 @@ def _work(queue: str) -> None:
     from backend.bootstrap import start_django
 
     start_django()
+    from celery.exceptions import SecurityWarning
+
     from annotation.jobs.watch import keep_watch
     from backend.celery import app
 
+    # Every worker would repeat it; the docs say which user to run as.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     threading.Thread(target=keep_watch, args=[queue], daemon=True).start()
     app.Worker(
         hostname=f"{queue}@%h",

@@ -1,1 +1,38 @@
-urlpatterns=[]
+from django.contrib.auth import views as auth
+from django.urls import include, path, reverse_lazy
+
+from frontend.views import admin, items, overview, results, site, team
+
+in_project = [
+    path("", overview.overview, name="overview"),
+    path("review/", items.review, name="review"),
+    path("items/", items.item_list, name="items"),
+    path("items/<path:question_id>/", items.item, name="item"),
+    path("decisions/", items.decisions, name="decisions"),
+    path("team/", team.team, name="team"),
+    path("data/", admin.data, name="data"),
+    path("releases/", results.releases, name="releases"),
+    path("models/", results.models, name="models"),
+    path("jobs/", admin.jobs, name="jobs"),
+    path("jobs/<int:pk>/", admin.job, name="job"),
+    path("settings/", admin.settings, name="settings"),
+]
+
+urlpatterns = [
+    path("", site.start, name="start"),
+    path("projects/", site.projects, name="projects"),
+    path("projects/<str:project>/", include(in_project)),
+    path("people/", site.people, name="people"),
+    path("accounts/", site.Account.as_view(), name="account"),
+    path("accounts/login/", auth.LoginView.as_view(template_name="pages/login.html"), name="login"),
+    path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
+    path(
+        "accounts/password/<uidb64>/<token>/",
+        auth.PasswordResetConfirmView.as_view(
+            template_name="pages/choose_password.html",
+            post_reset_login=True,
+            success_url=reverse_lazy("start"),
+        ),
+        name="choose-password",
+    ),
+]

@@ -10,7 +10,7 @@ from annotation.formats.feature_store import FeatureStore
 from annotation.formats.release import read_items
 from model_worker.examples import Example
 
-RANDOM_ROUTES = {"import", "queue"}
+RANDOM_ROUTES = {"import", "sample", "queue"}
 PARTS: dict[str, Literal["gold", "normalised", "source"]] = {
     "gold": "gold",
     "silver": "normalised",
@@ -31,7 +31,9 @@ def training_examples(folder: Path, splits: list[str], features: FeatureStore) -
     chosen = Selection([], Counter())
     for item in read_items(folder, splits):
         text, label = item["gold"] or item["normalised"], item["canonical"]
-        if not (text and label and text["question"].strip() and label.strip()):
+        if item["state"] == "excluded":
+            chosen.left_out[f"of {item['split']} that a reviewer excluded"] += 1
+        elif not (text and label and text["question"].strip() and label.strip()):
             chosen.left_out[f"of {item['split']} with no translation"] += 1
         elif item["image_id"] not in features:
             chosen.left_out[f"of {item['split']} whose photo has no region features"] += 1
@@ -47,7 +49,11 @@ def training_examples(folder: Path, splits: list[str], features: FeatureStore) -
 def references(folder: Path, split: str, against: str) -> Selection:
     chosen = Selection([], Counter())
     for item in read_items(folder, [split]):
-        if not (text := item[PARTS[against]]):
+        if item["state"] == "excluded":
+            chosen.left_out["that a reviewer excluded"] += 1
+        elif against == "gold" and item["state"] in ("disputed", "flagged"):
+            chosen.left_out["that wait for a reviewer"] += 1
+        elif not (text := item[PARTS[against]]):
             chosen.left_out[f"with no {against} text"] += 1
         elif against == "gold" and item["chosen_by"] not in RANDOM_ROUTES:
             chosen.left_out["that were validated but not chosen at random"] += 1
@@ -61,5 +67,6 @@ def answer_counts(folder: Path, splits: Iterable[str], english: bool) -> Counter
     answers = (
         (item["source"] or {"answer": None})["answer"] if english else item["canonical"]
         for item in read_items(folder, splits)
+        if item["state"] != "excluded"
     )
     return Counter(filter(None, answers))

@@ -117,7 +117,9 @@ def _features(release: Release) -> FeatureStore:
     return FeatureStore([each.folder for each in release.feature_sets.all()])
 
 
-def _examples(release: Release, splits: list[Any], features: FeatureStore) -> release_data.Selection:
+def _examples(
+    release: Release, splits: list[Any], features: FeatureStore
+) -> release_data.Selection:
     for name in splits:
         if name not in release.manifest["splits"]:
             raise Refused(f"Release {release.pk} has no split '{name}'.")
@@ -129,7 +131,9 @@ def _write_examples(path: Path, **parts: list[Example]) -> None:
     with path.open("w", encoding="utf-8") as file:
         for part, examples in parts.items():
             for example in examples:
-                print(json.dumps({"part": part, **example._asdict()}, ensure_ascii=False), file=file)
+                print(
+                    json.dumps({"part": part, **example._asdict()}, ensure_ascii=False), file=file
+                )
 
 
 def _references(

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -27,3 +28,20 @@ def cuda():
 
     if not torch.cuda.is_available():
         pytest.skip("no CUDA device")
+
+
+def chromium():
+    for name in ("chromium", "chromium-browser", "google-chrome"):
+        if path := shutil.which(name):
+            return path
+    pytest.skip("no Chromium on PATH")
+
+
+def hub_model(name):
+    from huggingface_hub import hf_hub_download
+
+    try:
+        hf_hub_download(name, "config.json")
+    except Exception as error:
+        pytest.skip(f"{name} cannot be downloaded: {type(error).__name__}")
+    return name

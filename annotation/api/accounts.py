@@ -12,24 +12,24 @@ class UserSerializer(serializers.ModelSerializer[User]):
     projects = serializers.SlugRelatedField(
         slug_field="name", many=True, required=False, queryset=Project.objects.all()
     )
+    username = serializers.CharField(read_only=True)
 
     class Meta:
         model = User
+        fields = ["username", "role", "projects", "is_active"]
+
+
+class InviteSerializer(UserSerializer):
+    username = serializers.CharField()
+    role = serializers.ChoiceField(Role.choices)
+
+    class Meta(UserSerializer.Meta):
         fields = ["username", "role", "projects"]
 
 
-class NewUserSerializer(UserSerializer):
-    role = serializers.ChoiceField(Role.choices)
-    password = serializers.CharField(
-        required=False, allow_blank=True, trim_whitespace=False, help_text="Generated if empty"
-    )
-
-    class Meta(UserSerializer.Meta):
-        fields = [*UserSerializer.Meta.fields, "password"]
-
-
-class UserChangeSerializer(UserSerializer):
-    username = serializers.CharField(read_only=True)
+class LinkSerializer(serializers.Serializer[object]):
+    username = serializers.CharField()
+    link = serializers.CharField(help_text="Where they choose a password. It works once.")
 
 
 class TokenSerializer(serializers.Serializer[object]):
@@ -40,23 +40,28 @@ class UserList(View, generics.ListAPIView[User]):
     serializer_class = UserSerializer
     queryset = User.objects.order_by("username").prefetch_related("projects")
 
-    @extend_schema(request=NewUserSerializer, responses={201: NewUserSerializer})
+    @extend_schema(request=InviteSerializer, responses={201: LinkSerializer})
     def post(self, request: Request) -> Response:
-        """The answer holds the password only if it was generated."""
-        fields = self.valid(NewUserSerializer)
-        generated = {} if fields.get("password") else {"password": accounts.generate_password()}
-        user = accounts.add_user(**fields | generated)
-        return Response(UserSerializer(user).data | generated, status.HTTP_201_CREATED)
+        """Invite someone."""
+        return _link(request, accounts.add_user(**self.valid(InviteSerializer)))
 
 
-class UserDetail(View):
-    serializer_class = UserChangeSerializer
+class UserView(View):
+    serializer_class = UserSerializer
     queryset = User.objects.all()
     lookup_field = "username"
 
+
+class UserDetail(UserView):
     def patch(self, request: Request, username: str) -> Response:
-        changes = self.valid(UserChangeSerializer, partial=True)
+        changes = self.valid(UserSerializer, partial=True)
         return self.show(accounts.change_user(self.get_object(), **changes))
+
+
+class PasswordLink(UserView):
+    @extend_schema(request=None, responses={201: LinkSerializer})
+    def post(self, request: Request, username: str) -> Response:
+        return _link(request, self.get_object())
 
 
 class OwnToken(View):
@@ -67,3 +72,8 @@ class OwnToken(View):
     def post(self, request: Request) -> Response:
         """A new API token for the caller, in place of any earlier one."""
         return self.show({"token": accounts.new_token(self.user)})
+
+
+def _link(request: Request, user: User) -> Response:
+    link = request.build_absolute_uri(accounts.password_link(user))
+    return Response({"username": user.username, "link": link}, status.HTTP_201_CREATED)

@@ -13,7 +13,7 @@ from rest_framework.serializers import BaseSerializer
 from rest_framework.views import exception_handler
 
 from annotation.errors import Refused
-from annotation.models import Project, Role, User
+from annotation.models import Item, Project, Role, User
 
 
 class Pages(LimitOffsetPagination):
@@ -34,6 +34,9 @@ class View(GenericAPIView[Any]):
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
+        # A page left open must not send its outbox as whoever has signed in since.
+        if request.headers.get("X-User-Id", str(self.user.pk)) != str(self.user.pk):
+            raise exceptions.NotAuthenticated("Someone else is signed in now.")
         role = self.read_role if request.method in SAFE_METHODS else self.write_role
         if not self.user.acts_as(role):
             raise exceptions.PermissionDenied(f"This needs the {role} role.")
@@ -57,6 +60,9 @@ class ProjectView(View):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.project = get_object_or_404(self.user.reachable_projects(), name=kwargs["project"])
+
+    def item(self, question_id: str) -> Item:
+        return get_object_or_404(self.project.items, question_id=question_id)
 
 
 class Download(View):

@@ -10,20 +10,45 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Download, Pages, ProjectView
-from annotation.browsing import STATES, ItemCard, find_items, item_cards
-from annotation.models import Flag, Photo, Role
+from annotation.browsing import FLAGS, find_items
+from annotation.cards import Card, item_cards, open_item
+from annotation.models import Notice, Photo, Revision, Role, State
 
 
 def _text(source: str) -> serializers.CharField:
     return serializers.CharField(source=f"text.{source}", allow_null=True)
 
 
-class FlagSerializer(serializers.ModelSerializer[Flag]):
+def _filter() -> serializers.CharField:
+    return serializers.CharField(required=False, allow_blank=True, max_length=200)
+
+
+class NoticeSerializer(serializers.ModelSerializer[Notice]):
+    reason = serializers.CharField()
     message = serializers.CharField(source="get_reason_display")
 
     class Meta:
-        model = Flag
+        model = Notice
         fields = ["id", "reason", "message", "question", "answer"]
+
+
+class RevisionSerializer(serializers.ModelSerializer[Revision]):
+    author = serializers.CharField(source="author.username", allow_null=True)
+
+    class Meta:
+        model = Revision
+        fields = [
+            *("id", "author", "verdict", "question", "answer", "canonical", "reason", "comment"),
+            *("route", "state", "undone_by", "created_at"),
+        ]
+
+
+class BoxSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    left = serializers.FloatField()
+    top = serializers.FloatField()
+    right = serializers.FloatField()
+    bottom = serializers.FloatField()
 
 
 class ItemSerializer(serializers.Serializer[Any]):
@@ -31,6 +56,7 @@ class ItemSerializer(serializers.Serializer[Any]):
     image_id = serializers.CharField(source="text.image_id")
     split = serializers.CharField()
     type = _text("type")
+    state = serializers.ChoiceField(State.choices, source="text.state")
     photo = serializers.SerializerMethodField(help_text="Its address")
     source_question = _text("source_question")
     source_answer = _text("source_answer")
@@ -38,18 +64,33 @@ class ItemSerializer(serializers.Serializer[Any]):
     silver_question = _text("silver_question")
     silver_answer = _text("silver_answer")
     revision = serializers.IntegerField(source="text.revision_id", allow_null=True)
-    gold_question = _text("gold_question")
-    gold_answer = _text("gold_answer")
-    flags = FlagSerializer(many=True)
+    revised_question = _text("revised_question")
+    revised_answer = _text("revised_answer")
+    notices = NoticeSerializer(many=True)
 
-    def get_photo(self, card: ItemCard) -> str | None:
-        return card.photo and reverse("api:photo", args=[card.project.name, card.photo.pk])
+    def get_photo(self, card: Card) -> str | None:
+        return reverse("api:photo", args=[card.project.name, card.photo.pk]) if card.photo else None
+
+
+class BoxedItemSerializer(ItemSerializer):
+    boxes = BoxSerializer(many=True)
+
+
+class ItemHistorySerializer(BoxedItemSerializer):
+    history = RevisionSerializer(many=True)
 
 
 class FilterSerializer(serializers.Serializer[object]):
-    split = serializers.CharField(required=False, allow_blank=True)
-    state = serializers.ChoiceField(list(STATES), required=False, allow_blank=True)
-    search = serializers.CharField(required=False, allow_blank=True, max_length=200)
+    search = _filter()
+    split = _filter()
+    state = serializers.ChoiceField(State.choices, required=False, allow_blank=True)
+    answer = _filter()
+    type = _filter()
+    person = _filter()
+    flag = serializers.ChoiceField(list(FLAGS), required=False, allow_blank=True)
+    sample = serializers.IntegerField(
+        required=False, allow_null=True, max_value=2**63 - 1, min_value=1
+    )
 
 
 class ItemList(ProjectView):
@@ -61,17 +102,16 @@ class ItemList(ProjectView):
     def get(self, request: Request, **path: str) -> Response:
         items = find_items(self.project, **self.valid(FilterSerializer, data=request.query_params))
         pks = self.paginate_queryset(items.values_list("pk", flat=True)) or []
-        cards = item_cards(self.project, pks)
+        cards = item_cards(self.project, pks, self.user)
         return self.get_paginated_response(ItemSerializer(cards, many=True).data)
 
 
 class ItemDetail(ProjectView):
     read_role = Role.ANNOTATOR
-    serializer_class = ItemSerializer
+    serializer_class = ItemHistorySerializer
 
     def get(self, request: Request, project: str, question_id: str) -> Response:
-        item = get_object_or_404(self.project.items, question_id=question_id)
-        return self.show(item_cards(self.project, [item.pk])[0])
+        return self.show(open_item(self.item(question_id), self.user))
 
 
 class PhotoFile(Download, ProjectView):

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotation import projects
 from annotation.api.base import ProjectView, View
 from annotation.models import Project, Role, Split
-from annotation.stats import project_stats
+from annotation.stats import answer_vocabulary, project_stats
 
 _OPTIONAL = {"required": False}
 _PREFIX = {"trim_whitespace": False}
@@ -19,7 +19,7 @@ _PREFIX = {"trim_whitespace": False}
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     class Meta:
         model = Project
-        exclude = ["id", "version"]
+        exclude = ["id", "version", "bulk_version"]
         read_only_fields = ["synthetic"]
         extra_kwargs = {
             "language": _OPTIONAL,
@@ -76,6 +76,15 @@ class Stats(ProjectView):
         """The same document as `vaglio stats --json`."""
         stats = project_stats(self.project)
         return Response({"splits": {name: asdict(counts) for name, counts in stats.items()}})
+
+
+class Answers(ProjectView):
+    read_role = Role.ANNOTATOR
+
+    @extend_schema(responses={200: {"type": "array", "items": {"type": "string"}}})
+    def get(self, request: Request, **path: str) -> Response:
+        """The answers in use, the most frequent first."""
+        return Response(answer_vocabulary(self.project))
 
 
 class SplitDetail(ProjectView):

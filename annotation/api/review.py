@@ -1,60 +1,70 @@
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation import leases, pace
 from annotation.api.base import ProjectView
-from annotation.api.items import ItemSerializer
-from annotation.browsing import item_cards
-from annotation.leases import lease_items
-from annotation.models import Revision, Role, Route
-from annotation.projects import get_split
-from annotation.revisions import StaleSave, save_revision
+from annotation.api.items import BoxedItemSerializer, FilterSerializer, RevisionSerializer
+from annotation.cards import add_boxes, item_cards
+from annotation.models import FlagReason, Role, Route, Verdict
+from annotation.revisions import Save, StaleSave, save_revision
+
+
+def _question_ids(help_text: str) -> serializers.ListField:
+    child = serializers.CharField(trim_whitespace=False)
+    return serializers.ListField(child=child, max_length=5000, required=False, help_text=help_text)
+
+
+def _optional_text(**options: Any) -> serializers.CharField:
+    return serializers.CharField(allow_blank=True, default="", **options)
 
 
 class LeaseSerializer(serializers.Serializer[object]):
     size = serializers.IntegerField(min_value=0, max_value=100, default=20)
-    split = serializers.CharField(required=False, allow_blank=True)
-    have = serializers.ListField(
-        child=serializers.CharField(trim_whitespace=False),
-        max_length=10_000,
-        default=list,
-        help_text="Question ids not to send again; their leases are renewed",
-    )
+    have = _question_ids("In hand: not sent again, and their leases are renewed")
+    skip = _question_ids("To give back, and not be served for a day")
+    unskip = serializers.BooleanField(default=False, help_text="Serve skipped items again")
+    past_samples = serializers.BooleanField(default=False, help_text="Serve the whole project")
+    filters = FilterSerializer(required=False, help_text="Serve what this search finds")
+    after = _optional_text(trim_whitespace=False, help_text="With filters: where to go on from")
 
 
 class QueueSerializer(serializers.Serializer[Any]):
-    items = ItemSerializer(many=True)
-    held_by_others = serializers.IntegerField()
+    route = serializers.ChoiceField(Route.choices)
+    items = BoxedItemSerializer(many=True)
+    lost = _question_ids("Of those in hand, the ones that no longer need the caller")
+    held_by_others = serializers.IntegerField(help_text="Counted once the queue runs out")
+    skipped = serializers.IntegerField(help_text="Counted once the queue runs out")
+    done = serializers.IntegerField()
+    total = serializers.IntegerField()
 
 
 class SaveSerializer(serializers.Serializer[object]):
     save_id = serializers.UUIDField(help_text="Sending the same id again stores nothing more")
     question_id = serializers.CharField(trim_whitespace=False)
-    question = serializers.CharField()
-    answer = serializers.CharField()
+    question = _optional_text()
+    answer = _optional_text()
+    verdict = serializers.ChoiceField(Verdict.choices, default=Verdict.VALIDATE)
+    reason = serializers.ChoiceField(FlagReason.choices, allow_blank=True, default="")
+    comment = _optional_text()
     base_revision = serializers.IntegerField(
         allow_null=True, default=None, help_text="The item's `revision` when it was loaded"
     )
     shown_silver = serializers.IntegerField(allow_null=True, default=None)
-    route = serializers.ChoiceField([Route.QUEUE, Route.SEARCH], default=Route.SEARCH)
+    route = serializers.ChoiceField([Route.SAMPLE, Route.QUEUE, Route.SEARCH], default=Route.SEARCH)
     seconds = serializers.FloatField(min_value=0, allow_null=True, default=None)
+    replaces = serializers.UUIDField(
+        allow_null=True, default=None, help_text="The caller's earlier save, to undo first"
+    )
     settles = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=2**63 - 1),
         default=list,
-        help_text="Ids of the flags that a reviewer decides with this save",
+        max_length=1000,
+        help_text="Ids of the notices that a reviewer decides with this save",
     )
-
-
-class RevisionSerializer(serializers.ModelSerializer[Revision]):
-    author = serializers.CharField(source="author.username", allow_null=True)
-
-    class Meta:
-        model = Revision
-        fields = ["id", "author", "question", "answer", "canonical", "route", "created_at"]
 
 
 class ConflictSerializer(serializers.Serializer[Any]):
@@ -69,10 +79,13 @@ class Queue(ProjectView):
     @extend_schema(request=LeaseSerializer)
     def post(self, request: Request, **path: str) -> Response:
         """Lease the next items to review."""
-        form = self.valid(LeaseSerializer)
-        split = get_split(self.project, form["split"]) if form.get("split") else None
-        pks, held = lease_items(self.project, self.user, form["size"], split, form["have"])
-        return self.show({"items": item_cards(self.project, pks), "held_by_others": held})
+        asked = leases.Request(**self.valid(LeaseSerializer))
+        leased = leases.lease_items(self.project, self.user, asked)
+        judging = leased.route == Route.SAMPLE
+        cards = item_cards(self.project, leased.item_pks, self.user, judging)
+        tally = pace.queue_tally(self.project, asked.past_samples)
+        progress = {"done": tally.total - tally.left, "total": tally.total}
+        return self.show(leased._asdict() | progress | {"items": add_boxes(self.project, cards)})
 
 
 class Revisions(ProjectView):
@@ -83,11 +96,11 @@ class Revisions(ProjectView):
         request=SaveSerializer, responses={201: RevisionSerializer, 409: ConflictSerializer}
     )
     def post(self, request: Request, **path: str) -> Response:
-        """Save an item's text as validated."""
+        """Validate, flag or exclude an item."""
         form = self.valid(SaveSerializer)
-        item = get_object_or_404(self.project.items, question_id=form.pop("question_id"))
+        item = self.item(form.pop("question_id"))
         try:
-            return self.show(save_revision(item, self.user, **form), status.HTTP_201_CREATED)
+            return self.show(save_revision(item, self.user, Save(**form)), status.HTTP_201_CREATED)
         except StaleSave as stale:
             conflict = {"detail": "Someone saved this item meanwhile.", "current": stale.current}
             return Response(ConflictSerializer(conflict).data, status.HTTP_409_CONFLICT)

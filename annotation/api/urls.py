@@ -8,7 +8,9 @@ from annotation.api import (
     jobs,
     projects,
     releases,
+    reversals,
     review,
+    samples,
     translations,
 )
 
@@ -25,6 +27,14 @@ in_project = [
     path("photos/<int:pk>/", items.PhotoFile.as_view(), name="photo"),
     path("queue/", review.Queue.as_view(), name="queue"),
     path("revisions/", review.Revisions.as_view(), name="revisions"),
+    path("answers/", projects.Answers.as_view(), name="answers"),
+    path("reversals/save/", reversals.UndoSave.as_view(), name="undo-save"),
+    path("reversals/item/", reversals.RevertItem.as_view(), name="revert-item"),
+    path("reversals/person/", reversals.RevertPerson.as_view(), name="revert-person"),
+    path("reversals/<int:pk>/", reversals.BringBack.as_view(), name="reversal"),
+    path("samples/", samples.SampleList.as_view(), name="samples"),
+    path("samples/<int:pk>/", samples.SampleDetail.as_view(), name="sample"),
+    path("agreement/", samples.Agreement.as_view(), name="agreement"),
     path("releases/", releases.ReleaseList.as_view(), name="releases"),
     path("releases/<int:pk>/zip/", releases.ReleaseZip.as_view(), name="release-zip"),
     path("releases/<int:pk>/files/<str:name>", releases.ReleaseFile.as_view(), name="release-file"),
@@ -42,5 +52,6 @@ urlpatterns = [
     path("inbox/", imports.Inbox.as_view(), name="inbox"),
     path("users/", accounts.UserList.as_view(), name="users"),
     path("users/<str:username>/", accounts.UserDetail.as_view(), name="user"),
+    path("users/<str:username>/link/", accounts.PasswordLink.as_view(), name="password-link"),
     path("token/", accounts.OwnToken.as_view(), name="token"),
 ]

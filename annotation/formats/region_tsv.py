@@ -2,13 +2,16 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
+from typing import IO
 
 import numpy as np
 
 from annotation.errors import Refused
 from annotation.formats.feature_store import Regions
+from annotation.formats.text import clean_text
 
 COLUMNS = 10
+MAX_LABELS_BYTES = 1024**2
 
 
 def read_regions(lines: Iterable[bytes]) -> Iterator[tuple[str, Regions]]:
@@ -30,6 +33,18 @@ def read_regions(lines: Iterable[bytes]) -> Iterator[tuple[str, Regions]]:
         yield image_id, regions
     if not seen:
         raise Refused("it holds no region features")
+
+
+def read_labels(stream: IO[bytes]) -> list[str]:
+    """The detector's class names, one to a line, in the order of their ids."""
+    content = stream.read(MAX_LABELS_BYTES + 1)
+    if len(content) > MAX_LABELS_BYTES:
+        raise Refused("it is larger than 1 MB, so it is no list of class names")
+    try:
+        lines = content.decode("utf-8-sig").rstrip().splitlines()
+    except UnicodeDecodeError:
+        raise Refused("it is not UTF-8; save it again as UTF-8") from None
+    return [clean_text(line.strip(), f"line {number}") for number, line in enumerate(lines, 1)]
 
 
 def region_line(image_id: str, width: int, height: int, regions: Regions) -> bytes:

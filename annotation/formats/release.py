@@ -27,6 +27,7 @@ class ReleasedItem(TypedDict):
     question_id: str
     image_id: str
     type: str | None
+    state: str
     source: Text | None
     machine: Text | None
     normalised: Text | None

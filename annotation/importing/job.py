@@ -17,16 +17,17 @@ from annotation.jobs.lifecycle import Order
 from annotation.models import Batch, Job, Project, Split
 from annotation.projects import role_from_name
 
-PARTS = (*TEXT_PARTS, "images", "features", "scene_graphs")
+PARTS = (*TEXT_PARTS, "images", "features", "object_labels", "scene_graphs")
 COUNTS = {
     "items": "New items",
     "source": "English texts",
     "details": "Question types",
     "silver": "Machine translations",
     "gold": "Validated texts",
-    "flagged": "Sent to a reviewer",
+    "notices": "Sent to a reviewer",
     "photos": "Photos",
     "features": "Photos with region features",
+    "object_labels": "Names of object classes",
     "scene_graphs": "Scene graphs",
 }
 
@@ -78,7 +79,7 @@ def run_import(
                 if questions:
                     questions.yield_to_people()
                 Batch.objects.filter(pk=batch.pk).update(published=True)
-                mark_changed(context.project)
+                mark_changed(context.project, by_batch=True)
     finally:
         discard(batch)
     if not dry_run:

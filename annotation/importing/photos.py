@@ -13,11 +13,12 @@ from annotation.formats.files import open_input
 from annotation.formats.gqa import parse_scene_graph
 from annotation.formats.json_records import read_records
 from annotation.formats.photos import read_photos
-from annotation.formats.region_tsv import read_regions
-from annotation.models import Batch, FeatureSet, Photo, SceneGraph
+from annotation.formats.region_tsv import read_labels, read_regions
+from annotation.models import Batch, FeatureSet, ObjectLabels, Photo, SceneGraph
 from annotation.progress import Progress
 
 ROWS_AT_ONCE = 500
+LABELS_FILE = "objects_vocab.txt"  # as the detector's authors publish it
 
 
 class PhotoImport:
@@ -36,6 +37,10 @@ class PhotoImport:
                 self.added["photos"] += len(Photo.objects.bulk_create(photos))
         if path := paths.get("features"):
             self._write_features(path)
+            if (beside := path.with_name(LABELS_FILE)).is_file():
+                paths = {"object_labels": beside, **paths}
+        if path := paths.get("object_labels"):
+            self._write_labels(path)
 
     def _new_scene_graphs(self, path: Path) -> Iterator[SceneGraph]:
         held = self._current_hashes(SceneGraph)
@@ -77,6 +82,14 @@ class PhotoImport:
         else:
             features.save()
             self.added["features"] += features.photos
+
+    def _write_labels(self, path: Path) -> None:
+        with open_input(path, self.progress) as stream:
+            names = read_labels(stream)
+        held = self.batch.project.object_labels.order_by("pk").last()
+        if not held or held.names != names:
+            ObjectLabels.objects.create(**self.owners, names=names)
+            self.added["object_labels"] += len(names)
 
     def _current_hashes(self, model: type[Photo | SceneGraph]) -> dict[str, str]:
         rows = model.objects.filter(project=self.batch.project).order_by("pk")

@@ -2,26 +2,40 @@
 
 import zlib
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from annotation.database import chunks, insert_rows
 from annotation.importing.staging import Record, Staging
 from annotation.language.answers import canonical_answer
-from annotation.models import Batch, Details, Flag, Item, Revision, Route, Silver, Source, Split
+from annotation.language.folding import search_text
+from annotation.models import (
+    Batch,
+    Details,
+    Item,
+    Notice,
+    Revision,
+    Route,
+    Silver,
+    Source,
+    Split,
+    Verdict,
+)
 from annotation.progress import Progress
 from annotation.texts import ItemText, read_texts, with_texts
 
 ITEMS_AT_ONCE = 5000
+IMPORTED = Silver.Method.IMPORTED.value
 # What is counted: its table, and the columns after the batch and the item.
 TABLES: dict[str, tuple[Any, str]] = {
-    "source": (Source, "question answer"),
+    "source": (Source, "question answer search_text"),
     "details": (Details, "type fields"),
-    "silver": (Silver, "question answer method"),
-    "gold": (Revision, "question answer canonical route"),
-    "flagged": (Flag, "question answer reason"),
+    "silver": (Silver, "question answer search_text method"),
+    "gold": (Revision, "question answer search_text canonical route"),
+    "notices": (Notice, "question answer reason"),
 }
 NOTHING_YET = ItemText._make([None] * len(ItemText._fields))
 
@@ -42,13 +56,17 @@ class QuestionImport:
     def yield_to_people(self) -> None:
         """Someone may have saved an item since it was compared. Their text stays the gold."""
         overtaken = Revision.including_pending.filter(
-            Exists(Revision.objects.filter(item=OuterRef("item"))), batch=self.batch
+            Exists(Revision.objects.filter(item=OuterRef("item"), undone_by=None)), batch=self.batch
         )
         for revision in overtaken:
-            text = {"item_id": revision.item_id, "question": revision.question, "answer": revision.answer}
-            if not Revision.objects.filter(**text).exists():
-                Flag.objects.create(batch=self.batch, reason=Flag.Reason.OTHER_GOLD, **text)
-                self.added["flagged"] += 1
+            text = {
+                "item_id": revision.item_id,
+                "question": revision.question,
+                "answer": revision.answer,
+            }
+            if not Revision.objects.filter(**text, undone_by=None).exists():
+                Notice.objects.create(batch=self.batch, reason=Notice.Reason.OTHER_GOLD, **text)
+                self.added["notices"] += 1
             revision.delete()
             self.added["gold"] -= 1
 
@@ -56,7 +74,7 @@ class QuestionImport:
         firsts = [next(iter(parts.values())) for parts in chunk]
         items = self.project.items.filter(question_id__in=[first.question_id for first in firsts])
         known = {text.question_id: text for text in read_texts(with_texts(items))}
-        judged = self._judged_texts([text.pk for text in known.values() if text.revision_id])
+        judged = self._judged_texts(known.values()) if "gold" in staging.paths else set()
         rows: dict[str, list[tuple[str, ...]]] = defaultdict(list)
         for first, parts in zip(firsts, chunk, strict=True):
             held = known.get(first.question_id, NOTHING_YET)
@@ -80,7 +98,10 @@ class QuestionImport:
         if record.image_id != image_id:
             return f"it belongs to photo {image_id}, not {record.image_id}"
         english = (held.source_question, held.source_answer)
-        if record.part == "source" and english not in ((None, None), (record.question, record.answer)):
+        if record.part == "source" and english not in (
+            (None, None),
+            (record.question, record.answer),
+        ):
             return 'its English is already "{}" with the answer "{}"'.format(*english)
         return None
 
@@ -95,19 +116,21 @@ class QuestionImport:
         text = (question_id, question, answer)
         if part == "source":
             if held.source_question is None:
-                rows["source"].append(text)
+                rows["source"].append((*text, search_text(question, answer)))
             if details and held.type is None:
                 rows["details"].append((question_id, kind or "", details))
         elif part == "target":
             if (question, answer) != (held.silver_question, held.silver_answer):
-                rows["silver"].append((*text, Silver.Method.IMPORTED.value))
+                rows["silver"].append((*text, search_text(question, answer), IMPORTED))
+        elif (held.pk, question, answer) in judged:
+            return
         elif not held.revision_id:
             label = canonical_answer(answer, self.project.yes_word, self.project.no_word)
-            rows["gold"].append((*text, label, Route.IMPORT.value))
+            rows["gold"].append((*text, search_text(question, answer), label, Route.IMPORT.value))
             if not (question.strip() and answer.strip()):
-                rows["flagged"].append((*text, Flag.Reason.EMPTY_TEXT.value))
-        elif (held.pk, question, answer) not in judged:
-            rows["flagged"].append((*text, Flag.Reason.OTHER_GOLD.value))
+                rows["notices"].append((*text, Notice.Reason.EMPTY_TEXT.value))
+        else:
+            rows["notices"].append((*text, Notice.Reason.OTHER_GOLD.value))
 
     def _insert_items(self, new: list[Record]) -> dict[str, int]:
         if not new:
@@ -127,14 +150,14 @@ class QuestionImport:
         return dict(inserted.values_list("question_id", "pk"))
 
     @staticmethod
-    def _judged_texts(item_pks: list[int]) -> set[tuple[int, str, str]]:
-        """Texts that were gold, or were put to a reviewer: bringing one again is no news."""
+    def _judged_texts(items: Iterable[ItemText]) -> set[tuple[int, str, str]]:
+        """Texts that were validated or imported before: bringing one again is no news."""
+        pks = [item.pk for item in items]
+        counts = Q(undone_by=None, verdict=Verdict.VALIDATE) | Q(route=Route.IMPORT)
         return {
             row
-            for model in (Revision, Flag)
-            for row in model.objects.filter(item__in=item_pks).values_list(
-                "item", "question", "answer"
-            )
+            for rows in (Revision.objects.filter(counts), Notice.objects.all())
+            for row in rows.filter(item__in=pks).values_list("item", "question", "answer")
         }
 
 

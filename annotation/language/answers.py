@@ -1,12 +1,6 @@
 """An answer's canonical form, which is the classifier's label."""
 
-import unicodedata
-
-
-def fold(text: str) -> str:
-    """The text without case or accents, for comparing."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+from annotation.language.folding import fold
 
 
 def canonical_answer(answer: str, yes: str, no: str) -> str:

@@ -1,6 +1,7 @@
 """The settings that a new project starts with."""
 
 from annotation.language import language_tag, locale_of
+from annotation.language.guidelines import default_guidelines
 
 YES_AND_NO = {
     "ar": ("نعم", "لا"),
@@ -62,4 +63,5 @@ def default_settings(code: str) -> dict[str, str]:
         "translation_prefix": prefix,
         "back_translation_model": f"Helsinki-NLP/opus-mt-{back}",
         "back_translation_prefix": "",
+        "guidelines": default_guidelines(language),
     }

@@ -3,32 +3,40 @@ from annotation.models.batches import Batch
 from annotation.models.experiments import Release, Run, Score
 from annotation.models.items import CachedTranslation, Details, Item, Silver, Source
 from annotation.models.jobs import Job, Worker
-from annotation.models.photos import FeatureSet, Photo, SceneGraph
+from annotation.models.photos import FeatureSet, ObjectLabels, Photo, SceneGraph
 from annotation.models.projects import Project, Split, SplitRole
-from annotation.models.review import Flag, Lease, Revision, Route
+from annotation.models.review import FlagReason, Notice, Reversal, Revision, Route, State, Verdict
+from annotation.models.samples import Lease, Sample, SampleItem
 
 __all__ = [
     "Batch",
     "CachedTranslation",
     "Details",
     "FeatureSet",
-    "Flag",
+    "FlagReason",
     "Item",
     "Job",
     "Lease",
+    "Notice",
+    "ObjectLabels",
     "Photo",
     "Project",
     "Release",
+    "Reversal",
     "Revision",
     "Role",
     "Route",
     "Run",
+    "Sample",
+    "SampleItem",
     "SceneGraph",
     "Score",
     "Silver",
     "Source",
     "Split",
     "SplitRole",
+    "State",
     "User",
+    "Verdict",
     "Worker",
 ]

@@ -27,6 +27,7 @@ class Source(Batched):
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True)
     question = models.TextField()
     answer = models.TextField()
+    search_text = models.TextField()
 
 
 class Details(Batched):
@@ -50,6 +51,7 @@ class Silver(Batched):
     item = models.ForeignKey(Item, models.CASCADE, related_name="silvers")
     question = models.TextField()
     answer = models.TextField()
+    search_text = models.TextField()
     method = models.CharField(max_length=10, choices=Method)
 
 

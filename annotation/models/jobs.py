@@ -91,6 +91,12 @@ class Job(models.Model):
         return spent * (self.total - self.done) / self.done
 
     @property
+    def seconds_taken(self) -> float | None:
+        if self.started_at and self.finished_at:
+            return (self.finished_at - self.started_at).total_seconds()
+        return None
+
+    @property
     def lacks_worker(self) -> bool:
         waits = self.state == self.State.WAITING and not self.in_command
         return waits and self.queue in Worker.unserved_queues()

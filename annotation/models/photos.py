@@ -45,3 +45,10 @@ class FeatureSet(Batched):
     @property
     def folder(self) -> Path:
         return batch_folder(self.batch_id) / "features"
+
+
+class ObjectLabels(Batched):
+    """The names of the detector's classes, by id."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="object_labels")
+    names = models.JSONField()

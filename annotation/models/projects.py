@@ -31,8 +31,10 @@ class Project(models.Model):
     translation_prefix = models.CharField(max_length=200, blank=True)
     back_translation_model = models.CharField(max_length=500, blank=True)
     back_translation_prefix = models.CharField(max_length=200, blank=True)
+    guidelines = models.TextField(blank=True, max_length=20_000, help_text="Markdown")
     synthetic = models.BooleanField(default=False)
     version = models.BigIntegerField(default=0, help_text="Grows with every change to the data")
+    bulk_version = models.BigIntegerField(default=0, help_text="The same, for batches alone")
 
     class Meta:
         ordering = ["name"]

@@ -19,6 +19,7 @@ for command in (
     data.project_settings,
     data.split_role,
     data.translate,
+    data.sample,
     data.export,
     data.stats,
     experiments.train,

@@ -40,19 +40,27 @@ def add(name: str, role: str, project: tuple[str, ...], password_stdin: bool) ->
 @click.option("--role", type=role_choice)
 @click.option("--join", multiple=True, metavar="PROJECT")
 @click.option("--leave", multiple=True, metavar="PROJECT")
+@click.option("--activate/--deactivate", "is_active", default=None)
 @reports
-def change(name: str, role: str | None, join: tuple[str, ...], leave: tuple[str, ...]) -> Output:
-    """Change an account's role or projects."""
+def change(
+    name: str,
+    role: str | None,
+    join: tuple[str, ...],
+    leave: tuple[str, ...],
+    is_active: bool | None,
+) -> Output:
+    """Change an account's role or projects, or stop it signing in."""
     from annotation.accounts import change_user, get_user
     from annotation.projects import get_project
 
     account = get_user(name)
     projects = {*account.projects.all(), *map(get_project, join)} - {*map(get_project, leave)}
-    change_user(account, role, list(projects))
+    change_user(account, role, list(projects), is_active)
     names = sorted(project.name for project in projects)
     return Output(
-        {"username": name, "role": account.role, "projects": names},
-        f"{name} is {account.role}, and a member of {', '.join(names) or 'no project'}.",
+        {"username": name, "role": account.role, "projects": names, "is_active": account.is_active},
+        f"{name} is {account.role}, and a member of {', '.join(names) or 'no project'}."
+        + ("" if account.is_active else " The account is deactivated."),
     )
 
 
@@ -90,4 +98,6 @@ def _password(from_stdin: bool) -> str:
 def _with_password(output: Output, generated: str | None) -> Output:
     if not generated:
         return output
-    return Output(output.document | {"password": generated}, f"{output.text}\npassword: {generated}")
+    return Output(
+        output.document | {"password": generated}, f"{output.text}\npassword: {generated}"
+    )

@@ -17,6 +17,7 @@ path = click.Path(path_type=Path)
 @click.option("--gold", type=path, help="Translations that people validated.")
 @click.option("--images", type=path, help="A folder or zip of photos.")
 @click.option("--features", type=path, help="Region features in LXMERT's TSV format.")
+@click.option("--object-labels", type=path, help="[default: objects_vocab.txt beside the features]")
 @click.option("--scene-graphs", type=path, help="GQA's scene graphs.")
 @click.option("--dry-run", is_flag=True, help="Check the files and change nothing.")
 @reports
@@ -90,6 +91,32 @@ def translate(
 
 @click.command()
 @click.argument("project")
+@click.option("--split", required=True, metavar="NAME")
+@click.option("--size", type=int, help="[default: 3000, or all of a smaller split]")
+@click.option("--seed", default=0, show_default=True)
+@click.option("--overlap", default=0.1, show_default=True, help="The share that two people judge.")
+@reports
+def sample(project: str, split: str, size: int | None, seed: int, overlap: float) -> Output:
+    """Draw a balanced random sample for the review queue."""
+    from tabulate import tabulate
+
+    from annotation.projects import get_project, get_split
+    from annotation.sampling import draw_sample, sample_question_ids
+
+    drawn = draw_sample(get_split(get_project(project), split), size, seed, overlap)
+    rows = [
+        [facet.replace("_", " "), gaps["in_split"], gaps["in_sample"], gaps["largest_gap_points"]]
+        for facet, gaps in drawn.balance.items()
+    ]
+    table = tabulate(rows, ["", "in the split", "in the sample", "largest gap (points)"])
+    return Output(
+        {"sample": drawn.pk, "balance": drawn.balance, "question_ids": sample_question_ids(drawn)},
+        f"Sample {drawn.pk} holds {drawn.size:,} items of {split}.\n{table}",
+    )
+
+
+@click.command()
+@click.argument("project")
 @click.option("--out", required=True, type=path, help="The folder to write to.")
 @click.option("--format", type=click.Choice(["lxmert"]), default="lxmert", expose_value=False)
 @reports
@@ -119,6 +146,10 @@ def stats(project: str) -> Output:
 
     splits = {name: asdict(each) for name, each in project_stats(get_project(project)).items()}
     fields = next(iter(splits.values()), {})
-    rows = [[field.replace("_", " "), *(each[field] for each in splits.values())] for field in fields]
-    table = tabulate(rows, ["", *splits], colglobalalign="right", colalign=["left"] if rows else None)
+    rows = [
+        [field.replace("_", " "), *(each[field] for each in splits.values())] for field in fields
+    ]
+    table = tabulate(
+        rows, ["", *splits], colglobalalign="right", colalign=["left"] if rows else None
+    )
     return Output({"splits": splits}, table if rows else f"{project} has no items yet.")

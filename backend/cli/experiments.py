@@ -21,7 +21,9 @@ class ManySplits(click.Command):
 @click.command(cls=ManySplits)
 @click.argument("project")
 @click.option("--train", required=True, multiple=True, metavar="SPLIT...")
-@click.option("--valid", metavar="SPLIT", help="Chooses the epoch.  [default: a tenth of the photos]")
+@click.option(
+    "--valid", metavar="SPLIT", help="Chooses the epoch.  [default: a tenth of the photos]"
+)
 @click.option("--recipe", default="small", show_default=True, help=f"One of: {', '.join(RECIPES)}.")
 @click.option("--release", type=int, metavar="ID", help="[default: the data as it stands]")
 @click.option("--blind", is_flag=True, help="Give the model no image input.")

@@ -4,7 +4,7 @@ import pytest
 import sacrebleu
 
 from annotation.errors import Refused
-from tests.needs import real_json
+from tests.needs import hub_model, real_json
 from tests.translation_worker.doubles import translate
 from translation_worker.engine import load_engine
 
@@ -13,12 +13,7 @@ MODEL, PREFIX = "google-t5/t5-small", "translate English to German: "
 
 @pytest.fixture(scope="module")
 def engine():
-    try:
-        return load_engine(MODEL, PREFIX)
-    except Refused as refusal:
-        if "model hub" not in str(refusal):
-            raise
-        pytest.skip(f"{MODEL} cannot be downloaded")
+    return load_engine(hub_model(MODEL), PREFIX)
 
 
 def test_real_questions_come_close_to_human_german_with_answers_in_context(engine):

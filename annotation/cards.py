@@ -1,0 +1,85 @@
+"""What a person needs in order to judge an item."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Exists
+
+from annotation.boxes import Box, named_boxes
+from annotation.leases import judges
+from annotation.models import Item, Notice, Photo, Project, Revision, State, User
+from annotation.texts import ItemText, live_revisions, read_texts, with_texts
+
+NO_REVISION: dict[str, Any] = dict.fromkeys(
+    ("revision_id", "revision_state", "revised_question", "revised_answer", "canonical")
+)
+
+
+@dataclass
+class Card:
+    text: ItemText
+    project: Project
+    split: str
+    photo: Photo | None
+    notices: list[Notice]
+    blind: bool
+    boxes: list[Box] = field(default_factory=list)
+    history: list[Revision] = field(default_factory=list)
+
+
+def item_cards(
+    project: Project, pks: Sequence[int], viewer: User, judging: bool = False
+) -> list[Card]:
+    """In the order of `pks`, with the same few queries however many there are.
+
+    An overlap item's first judgement is hidden from whoever may give the second: from
+    annotators everywhere, and from reviewers when they are `judging` it.
+    """
+    items = with_texts(Item.objects.filter(pk__in=pks))
+    texts = {text.pk: text for text in read_texts(items)}
+    hidden: set[int] = set()
+    if judging or not viewer.is_reviewer:
+        half_judged = items.alias(judges=judges()).filter(
+            ~Exists(live_revisions().filter(author=viewer)),
+            judges=1,
+            latest__state=State.GOLD,
+            memberships__overlap=True,
+            memberships__sample__is_open=True,
+        )
+        hidden = set(half_judged.values_list("pk", flat=True))
+    splits = dict(project.splits.values_list("pk", "name"))
+    image_ids = {text.image_id for text in texts.values()}
+    photos = Photo.objects.filter(project=project, image_id__in=image_ids).order_by("pk")
+    newest = {photo.image_id: photo for photo in photos}
+    notices = defaultdict(list)
+    for notice in Notice.objects.filter(Notice.OPEN, item__in=pks).order_by("pk"):
+        notices[notice.item_id].append(notice)
+    return [
+        Card(
+            text._replace(**NO_REVISION) if text.pk in hidden else text,
+            project,
+            splits[text.split_id],
+            newest.get(text.image_id),
+            notices[text.pk],
+            blind=text.pk in hidden,
+        )
+        for text in map(texts.__getitem__, pks)
+    ]
+
+
+def open_item(item: Item, viewer: User) -> Card:
+    """One item's card, with its boxes and history."""
+    [card] = add_boxes(item.project, item_cards(item.project, [item.pk], viewer))
+    if not card.blind:
+        revisions = item.revisions.select_related("author", "undone_by__author")
+        card.history = list(revisions.order_by("pk"))
+    return card
+
+
+def add_boxes(project: Project, cards: list[Card]) -> list[Card]:
+    boxes = named_boxes(project, [card.text for card in cards])
+    for card, found in zip(cards, boxes, strict=True):
+        card.boxes = found
+    return cards

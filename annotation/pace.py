@@ -1,0 +1,97 @@
+"""How far review has come, and how fast it goes."""
+
+from datetime import date, timedelta
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from django.db.models import Avg, Count, F, Max, Q, QuerySet
+from django.db.models.functions import TruncDate
+from django.utils import timezone
+
+from annotation.leases import open_sample_members
+from annotation.models import Item, Project, Revision, Route, SampleItem, State, User
+from annotation.stats import revised_items
+from annotation.texts import with_texts
+
+RECENT_SAVES = 200
+BREAK_SECONDS = 120  # an item that took longer was left on the screen
+
+
+class Tally(NamedTuple):
+    total: int
+    gold: int
+    unresolved: int
+
+    @property
+    def left(self) -> int:
+        return self.total - self.gold - self.unresolved
+
+
+def sample_tally(members: QuerySet[SampleItem]) -> Tally:
+    items = with_texts(Item.objects.filter(pk__in=members.values("item")))
+    return _tally(items, items.count())
+
+
+def queue_tally(project: Project, past_samples: bool = False) -> Tally:
+    """Of the open samples, or of the whole project when there are none."""
+    members = open_sample_members(project)
+    if not past_samples and members.exists():
+        return sample_tally(members)
+    return _tally(revised_items(project), project.items.count())
+
+
+def seconds_per_item(project: Project, person: User | None = None) -> float | None:
+    timed = _work(project, person).filter(seconds__lt=BREAK_SECONDS).order_by("-pk")
+    recent = timed.values_list("seconds", flat=True)[:RECENT_SAVES]
+    return fmean(seconds or 0 for seconds in recent) if recent else None
+
+
+def items_judged(project: Project, person: User) -> int:
+    return _work(project, person).values("item").distinct().count()
+
+
+def saves_by_day(project: Project, days: int = 14) -> dict[date, int]:
+    today = timezone.now().date()
+    span = [today - timedelta(days=ago) for ago in reversed(range(days))]
+    by_day = _work(project).annotate(day=TruncDate("created_at")).filter(day__gte=span[0])
+    return dict.fromkeys(span, 0) | dict(by_day.values_list("day").annotate(Count("pk")))
+
+
+def edit_rate(project: Project) -> float | None:
+    """The share of randomly chosen gold items that differ from their machine text."""
+    by_chance = Revision.objects.filter(undone_by=None).exclude(route=Route.SEARCH).values("item")
+    gold = revised_items(project).filter(
+        latest__state=State.GOLD, machine__pk__isnull=False, pk__in=by_chance
+    )
+    same = Q(latest__question=F("machine__question"), latest__answer=F("machine__answer"))
+    counts = gold.aggregate(total=Count("pk"), same=Count("pk", filter=same))
+    return 1 - counts["same"] / counts["total"] if counts["total"] else None
+
+
+def work_by_person(project: Project) -> QuerySet[Any]:
+    same = Q(question=F("shown_silver__question"), answer=F("shown_silver__answer"))
+    return (
+        _work(project)
+        .values(username=F("author__username"))
+        .annotate(
+            saves=Count("pk"),
+            edited=Count("pk") - Count("pk", filter=same),
+            pace=Avg("seconds", filter=Q(seconds__lt=BREAK_SECONDS)),
+            last=Max("created_at"),
+        )
+        .order_by("-saves", "username")
+    )
+
+
+def _work(project: Project, person: User | None = None) -> QuerySet[Revision]:
+    work = Revision.objects.filter(item__batch__project=project, batch=None, undone_by=None)
+    return work.filter(author=person) if person else work
+
+
+def _tally(items: QuerySet[Any], total: int) -> Tally:
+    states = dict(items.values_list("latest__state").annotate(Count("pk")))
+    gold, disputed, flagged, excluded = (
+        states.get(state, 0)
+        for state in (State.GOLD, State.DISPUTED, State.FLAGGED, State.EXCLUDED)
+    )
+    return Tally(total - excluded, gold, disputed + flagged)

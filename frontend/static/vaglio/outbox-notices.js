@@ -1,0 +1,49 @@
+/** Says on every page when saves are waiting, and lets their author decide the refused ones. */
+
+import { explain } from "./api.js";
+import { renderDiff } from "./diff.js";
+import { byId, counted } from "./dom.js";
+import { outbox } from "./outbox.js";
+
+const dialog = byId("problem");
+const notice = byId("outbox-problems");
+const refused = () => outbox.entries.filter((entry) => entry.refusal);
+
+function showNotices() {
+  byId("outbox-offline").hidden = outbox.link !== "offline";
+  byId("outbox-signed-out").hidden = outbox.link !== "signed-out";
+  const { length } = refused();
+  notice.hidden = !length;
+  notice.firstChild.textContent = `${counted(length, "save")} could not be stored as it stood.`;
+}
+
+/** Shows the oldest refused save, beside the text that it met. */
+export function openProblem() {
+  const [entry] = refused();
+  if (!entry) return;
+  const theirs = entry.refusal.data.current;
+  const part = (name) => dialog.querySelector(`[data-show="${name}"]`);
+  byId("problem-title").textContent = theirs ? entry.refusal.data.detail : explain(entry.refusal);
+  part("english").textContent = entry.english;
+  part("question").textContent = entry.body.question ?? "";
+  part("answer").textContent = entry.body.answer ?? "";
+  for (const each of dialog.querySelectorAll("[data-if-conflict]")) each.hidden = !theirs;
+  if (theirs) {
+    part("author").textContent = `${theirs.author ?? "Imported"} (${theirs.state})`;
+    renderDiff(part("theirQuestion"), entry.body.question, theirs.question, { removals: false });
+    renderDiff(part("theirAnswer"), entry.body.answer, theirs.answer, { removals: false });
+  }
+  dialog.querySelector("form").onsubmit = ({ submitter: { value } }) => {
+    const body = theirs ? { ...entry.body, base_revision: theirs.id } : entry.body;
+    if (value === "keep") outbox.update({ ...entry, body, refusal: undefined });
+    if (value === "drop") outbox.remove(entry);
+  };
+  dialog.showModal();
+}
+
+notice.querySelector("button").addEventListener("click", (event) => {
+  event.currentTarget.blur();
+  openProblem();
+});
+outbox.addEventListener("change", showNotices);
+showNotices();

@@ -1,0 +1,132 @@
+/** The items behind and ahead of the annotator. It fetches early, so that no key waits for it. */
+
+import { call, explain, isRefusal } from "../api.js";
+import { outbox } from "../outbox.js";
+import { hasUnsentEdit, newSlot } from "./slots.js";
+
+/** @typedef {import("./slots.js").Slot} Slot */
+
+const IN_HAND = 40;
+const REFILL_BELOW = 25;
+const KEPT_BEHIND = 200;
+const RETRY_MS = 3000;
+const RENEW_MS = 60_000;
+// Leases are renewed only for someone who is still there, so that the others' items come back.
+const AWAY_MS = 5 * 60_000;
+
+/** Fires "change" when an answer from the server has been taken in. */
+export class Queue extends EventTarget {
+  /** @type {Slot[]} */
+  behind = [];
+  /** @type {Slot[]} The first one is on show. */
+  ahead;
+  /** @type {?{route: string, held_by_others: number, skipped: number, done: number, total: number}} */
+  status = null;
+  refusal = "";
+  ranOut = false;
+  /** Items passed, items judged, and of those the ones that `status` does not count yet. */
+  moved = 0;
+  judged = 0;
+  judgedSinceFetch = 0;
+  #skips = [];
+  #fetching = false;
+  #fetchedAt = 0;
+  #activeAt = Date.now();
+
+  /**
+   * @param {string} url
+   * @param {{filters: object, past_samples: boolean, after: string}} scope
+   * @param {import("./slots.js").Saver} saver
+   */
+  constructor(url, scope, saver) {
+    super();
+    Object.assign(this, { url, scope, saver });
+    this.searching = Object.keys(scope.filters).length > 0;
+    this.ahead = saver.drafts.all();
+    setInterval(() => this.#tend(), RETRY_MS);
+  }
+
+  /** @returns {Slot | undefined} */
+  get current() {
+    return this.ahead[0];
+  }
+
+  /** @param {1 | -1} change An item was judged, or that was undone. */
+  count(change) {
+    this.judged += change;
+    this.judgedSinceFetch += change;
+  }
+
+  forward() {
+    this.moved++;
+    this.behind.push(this.ahead.shift());
+    this.behind.splice(0, this.behind.length - KEPT_BEHIND);
+    this.#activeAt = Date.now();
+    if (this.#wantsMore && (!this.ranOut || !this.current)) this.fetch();
+  }
+
+  back() {
+    if (!this.behind.length) return;
+    this.moved--;
+    this.ahead.unshift(this.behind.pop());
+    this.#skips = this.#skips.filter((id) => id !== this.current.item.question_id);
+  }
+
+  skip() {
+    this.saver.dropDraft(this.current);
+    if (!this.current.sent) this.#skips.push(this.current.item.question_id);
+    this.forward();
+    this.fetch();
+  }
+
+  /** @param {{unskip?: boolean}} options */
+  async fetch({ unskip = false } = {}) {
+    if (this.#fetching) return;
+    this.#fetching = true;
+    const skip = this.#skips.splice(0);
+    const have = [...this.#idsAhead, ...this.saver.unconfirmed];
+    const size = Math.max(IN_HAND - this.ahead.length, 0);
+    const stored = this.judged - this.saver.unconfirmed.length;
+    const reply = await call("POST", this.url, { ...this.scope, size, have, skip, unskip });
+    this.#fetching = false;
+    this.#fetchedAt = Date.now();
+    this.refusal = isRefusal(reply) ? explain(reply) : "";
+    if (reply.ok) {
+      this.#takeIn(reply.data, size);
+      this.judgedSinceFetch = this.judged - stored;
+    } else {
+      this.#skips.push(...skip);
+    }
+    outbox.heard(reply);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  get #idsAhead() {
+    return this.ahead.map((slot) => slot.item.question_id);
+  }
+
+  get #wantsMore() {
+    return this.ahead.length < REFILL_BELOW;
+  }
+
+  /**
+   * @param {{items: import("../photo.js").Item[], lost: string[]} & Queue["status"]} answer
+   * @param {number} size How many items were asked for.
+   */
+  #takeIn({ items, lost, ...status }, size) {
+    const untouched = (slot) => !slot.sent && !hasUnsentEdit(slot) && slot !== this.current;
+    this.ahead = this.ahead.filter((slot) => !(untouched(slot) && lost.includes(slot.item.question_id)));
+    const known = new Set(this.#idsAhead);
+    this.ahead.push(...items.filter((item) => !known.has(item.question_id)).map((item) => newSlot(item, status.route)));
+    if (this.searching && items.length) this.scope.after = items.at(-1).question_id;
+    this.ranOut = items.length < size;
+    this.status = status;
+  }
+
+  #tend() {
+    const present = Date.now() - this.#activeAt < AWAY_MS;
+    const due = Date.now() - this.#fetchedAt > RENEW_MS;
+    const needy = this.#skips.length || !this.current || (this.#wantsMore && !this.ranOut);
+    if (!document.hidden && (present ? due || needy : !this.current && due)) this.fetch();
+  }
+}

@@ -1,0 +1,206 @@
+/** The review screen: shows the current item and carries out the annotator's actions. */
+
+import { call } from "../api.js";
+import { renderDiff } from "../diff.js";
+import { byId } from "../dom.js";
+import { openProblem } from "../outbox-notices.js";
+import { outbox } from "../outbox.js";
+import { PhotoStage } from "../photo.js";
+import { Completion } from "./completion.js";
+import { actionFor, listKeys } from "./keys.js";
+import { Queue } from "./queue.js";
+import { Saver, hasUnsentEdit } from "./slots.js";
+import { showStatus } from "./status.js";
+
+const setup = JSON.parse(byId("setup").textContent);
+const address = new URL(location.href);
+const bench = byId("bench");
+const editor = byId("editor");
+const fields = { question: editor.elements.question, answer: editor.elements.answer };
+const flagForm = byId("flag").querySelector("form");
+
+const photos = new PhotoStage(byId("stage"));
+const completion = new Completion(fields.answer, byId("completions"));
+const saver = new Saver(setup.project, bench.dataset);
+const queue = new Queue(
+  bench.dataset.queue,
+  { filters: setup.filters, past_samples: address.searchParams.has("all"), after: address.searchParams.get("after") ?? "" },
+  saver,
+);
+
+/** @type {import("./slots.js").Slot | undefined} */
+let shown;
+let shownAt = 0;
+
+function render() {
+  if (queue.current !== shown) showItem(queue.current);
+  showStatus(queue, setup);
+  photos.prepare([...queue.ahead, ...queue.behind.slice(-3)].map((slot) => slot.item));
+}
+
+/** @param {import("./slots.js").Slot | undefined} slot */
+function showItem(slot) {
+  [shown, shownAt] = [slot, performance.now()];
+  if (bench.contains(document.activeElement)) document.activeElement.blur();
+  if (!slot) {
+    delete bench.dataset.questionId;
+    return;
+  }
+  const { item } = slot;
+  bench.dataset.questionId = item.question_id;
+  photos.show(item);
+  byId("source-question").textContent = item.source_question ?? "This item has no English yet.";
+  byId("source-answer").textContent = item.source_answer ?? "";
+  byId("item-link").href = `${bench.dataset.items}${encodeURIComponent(item.question_id)}/`;
+  showText();
+}
+
+function showText() {
+  for (const [name, field] of Object.entries(fields)) field.value = shown.text[name];
+  showEdits();
+}
+
+function showEdits() {
+  const { item, text, sent } = shown;
+  for (const name of Object.keys(fields)) {
+    const machine = item[`silver_${name}`] ?? text[name];
+    if (machine === text[name]) byId(`${name}-diff`).replaceChildren();
+    else renderDiff(byId(`${name}-diff`), machine, text[name]);
+  }
+  const state = sent ? { validate: "gold", flag: "flagged" }[sent.verdict] : item.state;
+  Object.assign(byId("state"), { className: `badge ${state}`, textContent: sent ? `your save: ${state}` : state });
+  byId("accept-label").textContent = hasUnsentEdit(shown) ? "Save correction" : "Accept";
+  byId("editor-error").hidden = true;
+}
+
+/** @param {string} message */
+function complain(message) {
+  Object.assign(byId("editor-error"), { hidden: false, textContent: message });
+}
+
+/** @param {{verdict: string, reason?: string, comment?: string}} judgement */
+function judge(judgement) {
+  const isFirst = !shown.sent;
+  shown.seconds += (performance.now() - shownAt) / 1000;
+  saver.save(shown, judgement);
+  if (isFirst) queue.count(1);
+  moveOn(() => queue.forward());
+}
+
+/** @param {() => void} step */
+function moveOn(step) {
+  if (queue.searching) {
+    // A reload then goes on from here.
+    address.searchParams.set("after", shown.item.question_id);
+    history.replaceState(null, "", address);
+  }
+  step();
+}
+
+/** @type {Record<string, () => void>} Those that need an item on show. */
+const itemActions = {
+  accept() {
+    const empty = Object.keys(fields).find((name) => !shown.text[name].trim());
+    if (empty) {
+      fields[empty].focus();
+      complain(`The ${empty} cannot be empty. Flag the item if it cannot be translated.`);
+      return;
+    }
+    completion.learn(shown.text.answer.trim());
+    judge({ verdict: "validate" });
+  },
+  editQuestion() {
+    fields.question.focus();
+    fields.question.setSelectionRange(fields.question.value.length, fields.question.value.length);
+  },
+  editAnswer() {
+    fields.answer.focus();
+    fields.answer.select();
+  },
+  leaveField: () => document.activeElement.blur(),
+  machineText() {
+    shown.text = { question: shown.item.silver_question ?? "", answer: shown.item.silver_answer ?? "" };
+    saver.keepDraft(shown);
+    showText();
+  },
+  skip: () => moveOn(() => queue.skip()),
+  flag() {
+    flagForm.reset();
+    byId("flag").showModal();
+  },
+  zoom: () => photos.toggleZoom(),
+};
+
+/** @type {Record<string, () => void>} */
+const otherActions = {
+  back: () => queue.back(),
+  undo() {
+    if (!shown?.sent) queue.back();
+    if (!queue.current?.sent) return;
+    saver.undo(queue.current);
+    queue.count(-1);
+    showItem(queue.current);
+  },
+  unskip: () => queue.fetch({ unskip: true }),
+  boxes: () => photos.toggleBoxes(),
+  conflict: openProblem,
+  guidelines: () => byId("guidelines").showModal(),
+  help: () => byId("help").showModal(),
+};
+
+/** @param {(() => void) | undefined} action */
+function perform(action) {
+  try {
+    action?.();
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+    complain("Nothing was saved: this browser's storage is full or switched off.");
+  }
+  render();
+}
+
+/** @param {string} name */
+const act = (name) => perform(otherActions[name] ?? (shown && itemActions[name]));
+
+addEventListener("keydown", (event) => {
+  const name = actionFor(event);
+  if (!name) return;
+  event.preventDefault();
+  // A key held down would validate items that nobody saw.
+  if (!event.repeat) act(name);
+});
+
+addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-action]");
+  button?.blur(); // or the next Enter would press it again
+  if (button) act(button.dataset.action);
+});
+
+editor.addEventListener("input", () => {
+  shown.text = { question: fields.question.value, answer: fields.answer.value };
+  showEdits();
+  perform(() => saver.keepDraft(shown));
+});
+
+editor.addEventListener("submit", (event) => event.preventDefault());
+
+flagForm.addEventListener("keydown", (event) => {
+  const reason = event.target.type === "radio" && /^\d$/.test(event.key) && flagForm.elements.reason[event.key - 1];
+  if (!reason) return;
+  event.preventDefault();
+  reason.checked = true;
+  flagForm.elements.comment.focus();
+});
+
+flagForm.addEventListener("submit", ({ submitter }) => {
+  const { reason, comment } = flagForm.elements;
+  if (submitter.value) perform(() => judge({ verdict: "flag", reason: reason.value, comment: comment.value }));
+});
+
+queue.addEventListener("change", render);
+outbox.addEventListener("change", () => showStatus(queue, setup));
+listKeys(byId("keys"));
+render();
+await queue.fetch();
+const { ok, data } = await call("GET", bench.dataset.answers);
+if (ok) completion.vocabulary = data;

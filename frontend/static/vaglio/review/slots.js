@@ -1,0 +1,113 @@
+/** An item in the annotator's hands: what they typed, and what they last sent. */
+
+import { newId, outbox } from "../outbox.js";
+import { Shelf } from "../storage.js";
+
+/**
+ * @typedef {{question: string, answer: string}} Text
+ * @typedef {Text & {verdict: string, reason?: string, comment?: string, save_id: string}} Sent
+ * @typedef {object} Slot
+ * @property {import("../photo.js").Item} item
+ * @property {string} route
+ * @property {Text} text
+ * @property {number} seconds
+ * @property {Sent} [sent]
+ */
+
+/**
+ * @param {import("../photo.js").Item} item
+ * @returns {Text}
+ */
+const loadedText = (item) => ({
+  question: item.revised_question ?? item.silver_question ?? "",
+  answer: item.revised_answer ?? item.silver_answer ?? "",
+});
+
+/**
+ * @param {Text} one
+ * @param {Text} other
+ * @returns {boolean}
+ */
+const sameText = (one, other) => one.question === other.question && one.answer === other.answer;
+
+/**
+ * @param {import("../photo.js").Item} item
+ * @param {string} route
+ * @returns {Slot}
+ */
+export const newSlot = (item, route) => ({ item, route, text: loadedText(item), seconds: 0 });
+
+/**
+ * @param {Slot} slot
+ * @returns {boolean}
+ */
+export const hasUnsentEdit = (slot) => !sameText(slot.text, slot.sent ?? loadedText(slot.item));
+
+/** Puts slots' text where a reload or a dropped network cannot lose it. */
+export class Saver {
+  /**
+   * @param {string} project
+   * @param {{revisions: string, undo: string}} urls
+   */
+  constructor(project, urls) {
+    this.urls = urls;
+    /** @type {Shelf<Slot>} */
+    this.drafts = new Shelf(`drafts/${project}`);
+  }
+
+  /** @returns {string[]} The items whose saves have not reached the server. */
+  get unconfirmed() {
+    return outbox.entries.filter((entry) => entry.url === this.urls.revisions).map((entry) => entry.questionId);
+  }
+
+  /** @param {Slot} slot */
+  keepDraft(slot) {
+    if (hasUnsentEdit(slot)) this.drafts.put(slot.item.question_id, slot);
+    else this.dropDraft(slot);
+  }
+
+  /** @param {Slot} slot */
+  dropDraft(slot) {
+    this.drafts.remove(slot.item.question_id);
+  }
+
+  /**
+   * @param {Slot} slot
+   * @param {{verdict: string, reason?: string, comment?: string}} judgement
+   */
+  save(slot, judgement) {
+    const { item, sent, route, seconds } = slot;
+    const repeats = sent?.verdict === "validate" && judgement.verdict === "validate";
+    if (repeats && !hasUnsentEdit(slot)) return;
+    const next = { ...slot.text, ...judgement, save_id: newId() };
+    this.#post(slot, this.urls.revisions, {
+      ...next,
+      route,
+      seconds,
+      question_id: item.question_id,
+      base_revision: item.revision,
+      shown_silver: item.silver,
+      replaces: sent?.save_id ?? null,
+    });
+    slot.sent = next;
+    this.dropDraft(slot);
+  }
+
+  /** @param {Slot} slot What was typed stays in the fields. */
+  undo(slot) {
+    this.#post(slot, this.urls.undo, { save_id: slot.sent.save_id });
+    slot.sent = undefined;
+    this.keepDraft(slot);
+  }
+
+  /**
+   * @param {Slot} slot
+   * @param {string} url
+   * @param {object} body
+   */
+  #post({ item, sent }, url, body) {
+    outbox.add({ url, body, questionId: item.question_id, english: item.source_question ?? "" });
+    const outdated = outbox.entries.find((entry) => entry.refusal && entry.body.save_id === sent?.save_id);
+    if (outdated) outbox.remove(outdated);
+  }
+}

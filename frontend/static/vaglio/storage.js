@@ -1,0 +1,28 @@
+/** Records that outlast a reload. Each has a key of its own, so tabs never overwrite each other. */
+
+/** @template Value */
+export class Shelf {
+  /** @param {string} name */
+  constructor(name) {
+    this.prefix = `vaglio/${document.body.dataset.storageKey}/${name}/`;
+  }
+
+  /** @returns {Value[]} In the order of their keys. */
+  all() {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
+    return keys.sort().map((key) => JSON.parse(localStorage.getItem(key))).filter(Boolean);
+  }
+
+  /**
+   * @param {string} key
+   * @param {Value} value
+   */
+  put(key, value) {
+    localStorage.setItem(this.prefix + key, JSON.stringify(value));
+  }
+
+  /** @param {string} key */
+  remove(key) {
+    localStorage.removeItem(this.prefix + key);
+  }
+}

@@ -1,0 +1,62 @@
+from datetime import timedelta
+from typing import Any
+
+from babel.dates import format_timedelta
+from django import template
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from annotation.models import Project, User
+
+register = template.Library()
+_markdown = MarkdownIt("js-default").disable("image")  # a preset that escapes HTML
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(_markdown.render(text))
+
+
+@register.filter
+def percent(share: float, digits: int = 1) -> str:
+    return f"{share:.{digits}%}"
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    return format_timedelta(timedelta(seconds=seconds), threshold=1.5, locale="en")
+
+
+@register.filter
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+@register.filter
+def get(mapping: dict[str, Any], key: str) -> Any:
+    return mapping.get(key)
+
+
+@register.filter
+def storage_key(user: User) -> str:
+    """Tells apart people, and installations, that share one browser and address."""
+    return salted_hmac("browser storage", str(user.pk)).hexdigest()[:16]
+
+
+@register.simple_tag
+def in_language(project: Project) -> SafeString:
+    return format_html('lang="{}" dir="{}"', project.language, project.direction)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: dict[str, Any], page: str, label: str, also: str = "") -> SafeString:
+    request: HttpRequest = context["request"]
+    here = request.resolver_match and request.resolver_match.url_name in (page, also)
+    address = reverse(page, args=[context["project"].name])
+    return format_html(
+        '<a href="{}" aria-current="{}">{}</a>', address, "page" if here else "false", label
+    )

@@ -1,0 +1,44 @@
+"""Pages only read. Their forms post to the REST API, so that every write has one way in."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from annotation.errors import Refused
+from annotation.models import User
+
+Context = dict[str, Any]
+
+
+class SignedInRequest(HttpRequest):
+    user: User
+
+
+def require(request: SignedInRequest, role: str) -> None:
+    if not request.user.acts_as(role):
+        raise PermissionDenied(f"This page needs the {role} role.")
+
+
+def project_page(
+    template: str, role: str
+) -> Callable[[Callable[..., Context]], Callable[..., HttpResponse]]:
+    """For a function that takes the request and the project, and returns what the page shows."""
+
+    def decorate(gather: Callable[..., Context]) -> Callable[..., HttpResponse]:
+        @wraps(gather)
+        def view(request: SignedInRequest, project: str, **path: Any) -> HttpResponse:
+            found = get_object_or_404(request.user.reachable_projects(), name=project)
+            require(request, role)
+            try:
+                context = gather(request, found, **path)
+            except Refused as error:
+                raise Http404(str(error)) from None
+            return render(request, f"pages/{template}.html", {"project": found} | context)
+
+        return view
+
+    return decorate

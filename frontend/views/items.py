@@ -1,0 +1,86 @@
+"""Reviewing, finding and deciding items."""
+
+from typing import Any
+from uuid import uuid4
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from annotation import pace
+from annotation.api.items import BoxedItemSerializer, FilterSerializer
+from annotation.browsing import FLAGS, UNRESOLVED, find_items
+from annotation.cards import item_cards, open_item
+from annotation.errors import Refused
+from annotation.models import FlagReason, Project, Role, State, User
+from annotation.stats import question_types
+from frontend.views.base import Context, SignedInRequest, project_page
+
+PAGE_SIZE = 50
+
+
+@project_page("review", Role.ANNOTATOR)
+def review(request: SignedInRequest, project: Project) -> Context:
+    filters = _filters(request)
+    return {
+        "reasons": FlagReason.choices,
+        "filters": filters,
+        "found": find_items(project, **filters).count() if filters else None,
+        "setup": {
+            "project": project.name,
+            "filters": filters,
+            "judged": pace.items_judged(project, request.user),
+            "pace": pace.seconds_per_item(project, request.user),
+        },
+    }
+
+
+@project_page("items", Role.ANNOTATOR)
+def item_list(request: SignedInRequest, project: Project) -> Context:
+    filters = _filters(request)
+    people = User.objects.filter(revisions__item__project=project).distinct().order_by("username")
+    return _listing(request, project, find_items(project, **filters)) | {
+        "filters": filters,
+        "choices": {
+            "split": [(split.name, split.name) for split in project.splits.all()],
+            "state": State.choices,
+            "type": [(name, name) for name in question_types(project)],
+            "person": [(person.username, person.username) for person in people],
+            "flag": FLAGS.items(),
+        },
+    }
+
+
+@project_page("decisions", Role.REVIEWER)
+def decisions(request: SignedInRequest, project: Project) -> Context:
+    return _listing(request, project, find_items(project, flag="any"))
+
+
+@project_page("item", Role.ANNOTATOR)
+def item(request: SignedInRequest, project: Project, question_id: str) -> Context:
+    card = open_item(get_object_or_404(project.items, question_id=question_id), request.user)
+    deciding = request.user.is_reviewer and (card.text.state in UNRESOLVED or bool(card.notices))
+    others = find_items(project, flag="any").exclude(pk=card.text.pk)
+    waiting = others.values_list("question_id", flat=True)
+    return {
+        "card": card,
+        "shown": BoxedItemSerializer(card).data,
+        "save_id": uuid4(),
+        "deciding": deciding,
+        "versions": [revision for revision in card.history if not revision.undone_by],
+        "next_waiting": deciding
+        and (waiting.filter(question_id__gt=question_id).first() or waiting.first()),
+    }
+
+
+def _filters(request: SignedInRequest) -> dict[str, Any]:
+    form = FilterSerializer(data=request.GET)
+    if not form.is_valid():
+        raise Refused(f"The address has no valid {' or '.join(form.errors)}.")
+    return {name: value for name, value in form.validated_data.items() if value}
+
+
+def _listing(request: SignedInRequest, project: Project, items: QuerySet[Any]) -> Context:
+    pks = items.values_list("pk", flat=True)
+    page = Paginator(pks, PAGE_SIZE).get_page(request.GET.get("page"))
+    return {"page": page, "cards": item_cards(project, list(page), request.user)}

@@ -1,0 +1,121 @@
+"""A project's home page."""
+
+from datetime import date
+from typing import NamedTuple
+
+from annotation import pace
+from annotation.browsing import find_items
+from annotation.leases import open_sample_members
+from annotation.models import Project, Role, Run, Sample, Score
+from annotation.stats import SplitStats, project_stats
+from frontend.views.base import Context, SignedInRequest, project_page
+
+CHART_HEIGHT = 100
+
+
+class Step(NamedTuple):
+    name: str
+    page: str
+    role: str
+    done: bool
+    status: str
+    action: str
+
+
+class Bar(NamedTuple):
+    day: date
+    saves: int
+    height: int
+    top: int
+
+
+@project_page("overview", Role.ANNOTATOR)
+def overview(request: SignedInRequest, project: Project) -> Context:
+    splits = project_stats(project)
+    tally = pace.queue_tally(project)
+    seconds = pace.seconds_per_item(project)
+    steps = _steps(project, list(splits.values()), tally)
+    own_steps = [step for step in steps if request.user.acts_as(step.role)]
+    return {
+        "splits": splits,
+        "steps": [(step, step in own_steps) for step in steps],
+        "next_step": next((step for step in own_steps if not step.done), None),
+        "tally": tally,
+        "sampled": open_sample_members(project).exists(),
+        "seconds": seconds,
+        "seconds_left": seconds and seconds * tally.left,
+        "edit_rate": pace.edit_rate(project),
+        "bars": _bars(pace.saves_by_day(project)),
+        "waiting": find_items(project, flag="any").count(),
+    }
+
+
+def _steps(project: Project, splits: list[SplitStats], tally: pace.Tally) -> list[Step]:
+    items = sum(split.items for split in splits)
+    untranslated = sum(split.untranslated for split in splits)
+    samples = Sample.objects.filter(split__project=project)
+    sampled, reviewing = samples.count(), samples.filter(is_open=True).exists()
+    release = project.releases.first()
+    current = release is not None and release.version == project.version
+    run = Run.objects.filter(release__project=project).first()
+    score = Score.objects.filter(release__project=project, run=run).first() if run else None
+    return [
+        Step("Import", "data", Role.ADMIN, items > 0, f"{items:,} items", "Import questions"),
+        Step(
+            "Translate",
+            "data",
+            Role.ADMIN,
+            items > 0 and not untranslated,
+            f"{untranslated:,} to translate" if untranslated or not items else "Nothing left",
+            f"Translate {untranslated:,} items",
+        ),
+        Step(
+            "Sample",
+            "team",
+            Role.ADMIN,
+            sampled > 0,
+            f"{sampled} drawn" if sampled else "None drawn",
+            "Draw a sample to validate",
+        ),
+        Step(
+            "Review",
+            "review",
+            Role.ANNOTATOR,
+            (items > 0 and not tally.left) or (sampled > 0 and not reviewing),
+            f"{tally.gold:,} of {tally.total:,} gold",
+            "Review items",
+        ),
+        Step(
+            "Release",
+            "releases",
+            Role.ADMIN,
+            current,
+            f"Release {release.pk}{'' if current else ', outdated'}" if release else "None yet",
+            "Cut a release",
+        ),
+        Step(
+            "Train",
+            "models",
+            Role.ADMIN,
+            run is not None,
+            f"Run {run.pk}" if run else "No run yet",
+            "Train a model",
+        ),
+        Step(
+            "Evaluate",
+            "models",
+            Role.ADMIN,
+            score is not None,
+            f"{score.accuracy:.1%} of {score.total:,} on {score.split}"
+            if score
+            else "No score yet",
+            "Score the model",
+        ),
+    ]
+
+
+def _bars(counts: dict[date, int]) -> list[Bar]:
+    if not (most := max(counts.values())):
+        return []
+    heights = {day: max(1, round(CHART_HEIGHT * count / most)) for day, count in counts.items()}
+    return [Bar(day, counts[day], height, CHART_HEIGHT - height) for day, height in heights.items()]

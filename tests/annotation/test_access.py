@@ -1,0 +1,122 @@
+"""Every route, as every role. A new route fails here until it is given its roles."""
+
+import re
+
+import pytest
+from django.urls import URLResolver, get_resolver, reverse
+
+from annotation.models import Job, Photo
+from annotation.reversals import revert_item
+from annotation.sampling import draw_sample
+from tests.builders import (
+    release,
+    save,
+)
+
+OPEN = {"healthz", "login", "logout", "choose-password"}
+# The least role for each method.
+ROUTES = {
+    "annotator": """
+        GET start, GET projects, GET account, GET overview, GET review, GET items, GET item,
+        GET schema, GET api:projects, GET api:project, GET api:stats, GET api:items, GET api:item,
+        GET api:photo, GET api:answers, POST api:queue, POST api:revisions, POST api:undo-save,
+        POST api:token""",
+    "reviewer": """
+        GET decisions, GET team, GET releases, GET models, GET api:releases, GET api:release-zip,
+        GET api:release-file, GET api:runs, GET api:scores, GET api:samples, GET api:agreement,
+        POST api:revert-item, POST api:revert-person, DELETE api:reversal""",
+    "admin": """
+        GET people, GET data, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
+        GET api:inbox, GET api:users, POST api:projects, PATCH api:project, PATCH api:split,
+        POST api:imports, POST api:translations, POST api:releases, POST api:runs, POST api:scores,
+        POST api:samples, PATCH api:sample, POST api:job-cancel, POST api:job-retry, POST api:users,
+        PATCH api:user, POST api:password-link""",
+}
+LEAST_ROLE = {tuple(route.split()): role for role in ROUTES for route in ROUTES[role].split(",")}
+
+
+def routes(resolver, namespace="", parameters=()):
+    for pattern in resolver.url_patterns:
+        names = [*parameters, *pattern.pattern.converters]
+        if isinstance(pattern, URLResolver):
+            yield from routes(
+                pattern, f"{pattern.namespace}:" if pattern.namespace else namespace, names
+            )
+        else:
+            view = getattr(pattern.callback, "cls", None)
+            methods = [m for m in ("get", "post", "put", "patch", "delete") if hasattr(view, m)]
+            for method in methods or ["get"]:
+                yield method.upper(), f"{namespace}{pattern.name}", names
+
+
+@pytest.fixture
+def requests(project, ann):
+    revision = save(project, ann, "q1")
+    pks = {
+        "photo": Photo.objects.first().pk,
+        "job": Job.objects.first().pk,
+        "release": release(project).pk,
+        "sample": draw_sample(project.splits.get()).pk,
+        "reversal": revert_item(revision.item, ann, revision.pk).pk,
+    }
+    values = {
+        "project": "gqa",
+        "split": "testdev",
+        "question_id": "q1",
+        "name": "testdev.json",
+        "username": "ann",
+    }
+
+    def address(name, parameters):
+        known = values | {"pk": pks.get(re.split("[:-]", name.removeprefix("api:"))[0])}
+        return reverse(name, kwargs={parameter: known[parameter] for parameter in parameters})
+
+    return [
+        (method, name, address(name, parameters))
+        for method, name, parameters in routes(get_resolver())
+        if name not in OPEN
+    ]
+
+
+def send(client, method, address):
+    response = client.generic(method, address, "{}", "application/json")
+    response.close()
+    return response
+
+
+def test_every_route_has_its_roles(requests):
+    assert {(method, name) for method, name, _ in requests} == LEAST_ROLE.keys()
+
+
+def test_nothing_is_open_without_an_account(requests, client_of):
+    for method, _, address in requests:
+        response = send(client_of(None), method, address)
+        assert response.status_code == 401 or response.url.startswith("/accounts/login/"), address
+    assert client_of(None).get("/healthz").status_code == 200
+
+
+@pytest.mark.parametrize("person", ["ann", "reviewer", "admin"])
+def test_each_role_gets_its_own_and_is_refused_the_rest(person, requests, client_of, request):
+    user = request.getfixturevalue(person)
+    client = client_of(user)
+    for method, name, address in requests:
+        allowed = list(ROUTES).index(user.role) >= list(ROUTES).index(LEAST_ROLE[method, name])
+        expected = {200, 201, 202, 204, 302, 400} if allowed else {403}
+        assert send(client, method, address).status_code in expected, (method, address)
+
+
+def test_a_member_of_another_project_reaches_nothing_of_this_one(requests, outsider, client_of):
+    client = client_of(outsider)
+    for method, _, address in requests:
+        if "/gqa/" in address:
+            assert send(client, method, address).status_code in {403, 404}, (method, address)
+            if re.search(r"/(\d+|q1)/", address):
+                through_their_own = address.replace("/gqa/", "/other/")
+                assert send(client, method, through_their_own).status_code in {403, 404}, address
+    assert [each["name"] for each in client.get("/api/projects/").data] == ["other"]
+
+
+def test_a_session_cannot_write_without_its_csrf_token(project, ann, client_of):
+    client = client_of(ann)
+    client.handler.enforce_csrf_checks = True
+    assert client.post("/api/projects/gqa/queue/", {}).status_code == 403

@@ -1,0 +1,78 @@
+"""The fixed cast: an admin, a reviewer, the annotators ann and bob, and an outsider."""
+
+import shutil
+
+import pytest
+from django.conf import settings
+from django.core.cache import cache
+from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
+
+from annotation.accounts import add_user
+from annotation.projects import create_project
+from backend.bootstrap import load_jobs
+from tests import builders
+from tests.installation import installed
+
+PASSWORD = "a long password"
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture
+def empty_project(transactional_db):
+    load_jobs()
+    yield create_project("gqa")
+    cache.clear()
+    for folder in ("imports", "releases", "runs", "uploads"):
+        shutil.rmtree(settings.HOME / folder, ignore_errors=True)
+
+
+@pytest.fixture
+def project(empty_project):
+    """Six translated test items, q1 to q6, about the photos p1 and p2."""
+    builders.load(
+        empty_project,
+        source=builders.english(),
+        target=builders.italian(),
+        images=builders.photos("p1", "p2"),
+    )
+    return empty_project
+
+
+def _member(name, role):
+    @pytest.fixture(name=name)
+    def person(empty_project):
+        return add_user(name, role, PASSWORD, [empty_project])
+
+    return person
+
+
+_admin = _member("admin", "admin")
+_reviewer = _member("reviewer", "reviewer")
+_ann = _member("ann", "annotator")
+_bob = _member("bob", "annotator")
+
+
+@pytest.fixture
+def outsider(empty_project):
+    return add_user("outsider", "reviewer", PASSWORD, [create_project("other", "de")])
+
+
+@pytest.fixture
+def client_of():
+    def signed_in(user):
+        client = APIClient()
+        client.default_format = "json"
+        if user:
+            client.force_login(user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def vaglio(tmp_path):
+    with installed(tmp_path / "home") as installation:
+        yield installation

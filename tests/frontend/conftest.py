@@ -1,0 +1,63 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import needs
+from tests.conftest import PASSWORD
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    executable = needs.chromium()
+    # Playwright keeps an event loop running, which Django takes for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+    del os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"]
+
+
+def sign_in(page, username, password=PASSWORD):
+    page.goto("/accounts/login/")
+    page.fill("[name=username]", username)
+    page.fill("[name=password]", password)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+@pytest.fixture
+def open_browser(browser):
+    """A signed-in page in a browser profile of its own. A script error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(url, username, password=PASSWORD, **options):
+        contexts.append(browser.new_context(base_url=url, **options))
+        contexts[-1].on("weberror", lambda event: errors.append(event.error))
+        page = contexts[-1].new_page()
+        sign_in(page, username, password)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page_of(live_server, empty_project, open_browser):
+    def visit(user, path="/projects/gqa/review/", **options):
+        page = open_browser(live_server.url, user.username, **options)
+        page.goto(path)
+        return page
+
+    return visit
+
+
+def on_show(page):
+    return page.locator("[data-question-id]").get_attribute("data-question-id")
+
+
+def all_stored(page):
+    expect(page.locator("#outbox-state")).to_have_text("All saves are stored")

@@ -1,0 +1,191 @@
+"""The pages around the review screen."""
+
+from datetime import timedelta
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from annotation.experiments import order_evaluation
+from annotation.jobs.lifecycle import enqueue
+from annotation.models import Job, Project
+from annotation.projects import change_settings
+from annotation.releases import order_release
+from annotation.sampling import draw_sample
+from tests.builders import (
+    answers,
+    changed,
+    english,
+    exported,
+    italian,
+    load,
+    run,
+    save,
+    save_blind,
+    text_of,
+)
+from tests.conftest import PASSWORD
+
+MARKUP = "<img src=x onerror=alert(1)>"
+TABS = [
+    "",
+    "review/",
+    "items/",
+    "decisions/",
+    "team/",
+    "data/",
+    "releases/",
+    "models/",
+    "jobs/",
+    "settings/",
+]
+
+
+@pytest.fixture
+def busy(project, ann, bob):
+    """With a dispute on q1, a flag on q2, a release and a score."""
+    load(
+        project,
+        "train",
+        source=[changed(english(1, 7)[0], MARKUP)],
+        target=[changed(italian(1, 7)[0], MARKUP)],
+    )
+    draw_sample(project.splits.get(name="testdev"), overlap=1)
+    save_blind(project, ann, "q1", question=MARKUP, answer="nera", seconds=3)
+    save_blind(project, bob, "q1", answer="scura")
+    save_blind(project, ann, "q2", verdict="flag", reason="photo", comment=MARKUP)
+    run(order_evaluation(project, "testdev", baseline="majority"))
+    return change_settings(project, guidelines=f"**Bold** {MARKUP} [x](javascript:alert(1))")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1400), ("dark", 360)])
+def test_every_page_is_accessible_fits_the_screen_and_keeps_text_as_text(
+    busy, admin, page_of, scheme, width
+):
+    page = page_of(admin, color_scheme=scheme, viewport={"width": width, "height": 800})
+    inside = [
+        *TABS,
+        "items/q1/",
+        "items/q2/",
+        "review/?split=train",
+        f"jobs/{Job.objects.first().pk}/",
+    ]
+    outside = ["/projects/", "/people/", "/accounts/", "/accounts/login/", "/missing/"]
+
+    def check():
+        violations = Axe().run(page).response["violations"]
+        serious = [
+            (v["id"], v["nodes"][0]["html"])
+            for v in violations
+            if v["impact"] in ("serious", "critical")
+        ]
+        assert serious == [], page.url
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
+        assert page.locator("img[src=x], a[href^=javascript]").count() == 0, page.url
+
+    for path in [*(f"/projects/gqa/{each}" for each in inside), *outside]:
+        page.goto(path)
+        if "review" in path:
+            page.wait_for_selector("[data-question-id]")
+            for key in "f?g":
+                page.keyboard.press(key)
+                check()
+                page.keyboard.press("Escape")
+        check()
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_every_page_of_an_empty_project_opens(empty_project, admin, client_of, tab):
+    assert client_of(admin).get(f"/projects/gqa/{tab}").status_code == 200
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_no_page_asks_the_database_once_an_item(
+    busy, admin, ann, client_of, tab, django_assert_max_num_queries
+):
+    load(busy, source=english(60, 10), target=italian(60, 10))
+    for number in range(10, 50):
+        save(busy, ann, f"q{number}", verdict="flag", reason="photo")
+    client = client_of(admin)
+    with django_assert_max_num_queries(35):
+        assert client.get(f"/projects/gqa/{tab}").status_code == 200
+
+
+def test_a_reviewer_picks_a_version_excludes_an_item_and_reverts(busy, reviewer, page_of):
+    page = page_of(reviewer, "/projects/gqa/decisions/")
+    page.get_by_role("link", name="Decide 2 items").click()
+    expect(page.locator("main > section .version h3")).to_have_text(["Machine", "ann", "bob"])
+    page.locator(".version", has_text="bob").get_by_role("button", name="Use this").click()
+    page.wait_for_url("**/q2/")
+    page.get_by_label("Why exclude it?").fill("Too dark")
+    page.get_by_role("button", name="Exclude").click()
+    expect(page.get_by_role("heading", name="Nothing to decide")).to_be_visible()
+    assert answers(exported(busy, "testdev_gold.json")) == {"q1": "scura"}
+    assert text_of(busy, "q2").state == "excluded"
+
+    page.goto("/projects/gqa/items/q1/")
+    with page.expect_navigation():
+        page.locator(".history li", has_text="ann").get_by_role(
+            "button", name="Revert to this"
+        ).click()
+    assert text_of(busy, "q1").revised_answer == "nera"
+    page.get_by_role("button", name="Revert to unvalidated").click()
+    expect(page.locator("h1 .badge")).to_have_text("silver")
+
+
+def test_a_persons_work_is_reverted_from_the_team_page(busy, reviewer, page_of):
+    page = page_of(reviewer, "/projects/gqa/team/")
+    page.get_by_label("Revert the work of").select_option("ann")
+    page.get_by_label("Since (UTC)").fill("2020-01-01T00:00")
+    page.get_by_role("button", name="Revert").click()
+    expect(page.get_by_text("reviewer reverted 2 saves by ann")).to_be_visible()
+    assert text_of(busy, "q1").state == "gold"
+    with page.expect_navigation():
+        page.get_by_role("button", name="Bring back").click()
+    assert text_of(busy, "q1").state == "disputed"
+
+
+def test_an_admin_draws_a_sample_changes_settings_and_invites_someone(project, admin, page_of):
+    page = page_of(admin, "/projects/gqa/")
+    page.get_by_role("link", name="Next: Draw a sample").click()
+    page.get_by_label("Items", exact=True).fill("60")
+    page.get_by_role("button", name="Draw a sample").click()
+    expect(page.get_by_role("alert")).to_contain_text("1 to 6 items, not 60")
+    page.get_by_label("Items", exact=True).fill("")
+    page.get_by_role("button", name="Draw a sample").click()
+    expect(page.get_by_text("0 of 6 gold")).to_be_visible()
+
+    page.goto("/projects/gqa/settings/")
+    for prefix in (">>x<< ", ">>ita<< "):
+        page.get_by_label("Prefix from English").fill(prefix)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Save settings").click()
+    assert Project.objects.get().translation_prefix == ">>ita<< "
+
+    page.goto("/people/")
+    page.get_by_label("Username").fill("cleo")
+    page.get_by_role("button", name="Make an invitation link").click()
+    link = page.input_value(".secret")
+    page.context.clear_cookies()
+    page.goto(link)
+    for field in page.locator("[type=password]").all():
+        field.fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name="Next: Review items")).to_be_visible()
+
+
+def test_a_job_says_that_no_worker_runs_and_can_be_cancelled_and_retried(project, admin, page_of):
+    job = enqueue(order_release(project), admin)
+    page = page_of(admin, f"/projects/gqa/jobs/{job.pk}/")
+    expect(page.get_by_text("No worker is running for the data queue")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Retry").click()
+    expect(page.locator("h1 .badge")).to_have_text("waiting")
+    now = timezone.now()
+    started = now - timedelta(minutes=5)
+    Job.objects.filter(pk=job.pk).update(
+        state="running", done=1, total=4, stage_started_at=started, heartbeat_at=now, log="Halfway"
+    )
+    expect(page.get_by_text("25%, about 15 minutes left")).to_be_visible()
+    expect(page.locator("pre")).to_have_text("Halfway")
