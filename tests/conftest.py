@@ -1,5 +1,6 @@
 """The fixed cast: an admin, a reviewer, the annotators ann and bob, and an outsider."""
 
+import os
 import shutil
 
 import pytest
@@ -18,6 +19,16 @@ PASSWORD = "a long password"
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    strict = os.environ.get("VAGLIO_TEST_NO_SKIPS")
+    if strict and report.skipped and "no CUDA device" not in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = f"This test may not skip here. {report.longrepr[2]}"
+    return report
 
 
 @pytest.fixture

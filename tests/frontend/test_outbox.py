@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 from django.contrib.sessions.models import Session
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from annotation.accounts import add_user
 from annotation.models import Revision
@@ -40,12 +40,14 @@ def stored():
 def test_corrections_made_offline_arrive_once_after_a_reload(project, ann, page_of):
     page = page_of(ann)
     on_show(page)
-    page.context.set_offline(True)
+    page.route("**", lambda route: route.abort("internetdisconnected"))
     made = [(correct(page, answer), answer, "ann") for answer in ("una", "due", "tre")]
     expect(page.locator("#recent .badge")).to_have_text(["waiting"] * 3)
-    page.goto("about:blank")
+    with pytest.raises(Error, match="ERR_INTERNET_DISCONNECTED"):
+        page.reload()
+    page.wait_for_selector("#main-frame-error")
     assert stored() == []
-    page.context.set_offline(False)
+    page.unroute("**")
     page.goto("/projects/gqa/review/")
     assert on_show(page) not in [question_id for question_id, *_ in made]
     all_stored(page)

@@ -26,7 +26,9 @@ const IME_KEY_CODE = 229; // Safari ends a composition before the Enter that con
  * @returns {string | undefined}
  */
 export function actionFor(event) {
-  const { target, key, code } = event;
+  const { key, code } = event;
+  // A dialog that has just closed can hold the focus for one more frame.
+  const target = event.target.closest("dialog") ? document.body : event.target;
   const composing = event.isComposing || event.keyCode === IME_KEY_CODE;
   if (composing || event.ctrlKey || event.altKey || event.metaKey || !key) return undefined;
   if (document.querySelector("dialog[open]")) return undefined;
