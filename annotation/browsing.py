@@ -1,19 +1,31 @@
 """Finding items."""
 
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.language.folding import fold
-from annotation.models import FlagReason, Notice, Project, Revision, SampleItem, State
+from annotation.models import (
+    FlagReason,
+    Notice,
+    Project,
+    Revision,
+    SampleItem,
+    Silver,
+    Source,
+    State,
+)
 from annotation.projects import get_split
-from annotation.texts import in_state, with_texts
+from annotation.texts import live_revisions, with_texts
 
 FLAGS = {
     "any": "Anything for a reviewer",
     **dict(FlagReason.choices),
     **dict(Notice.Reason.choices),
 }
+TEXT_PARTS = ("english", "machine", "latest")
 UNRESOLVED = [State.DISPUTED, State.FLAGGED]
 
 
@@ -32,7 +44,7 @@ def find_items(
     if split:
         items = items.filter(split=get_split(project, split))
     if state:
-        items = items.filter(in_state(state))
+        items = _in_state(items, state)
     if type:
         items = items.filter(official__type=type)
     if person:
@@ -43,16 +55,36 @@ def find_items(
         items = _with_flag(items, flag)
     if answer:
         # The answer is the last line of the search text.
-        items = items.filter(_in_any_text("endswith", f"\n{fold(answer)}"))
+        items = _with_text(items, "endswith", [f"\n{fold(answer)}"])
     if search:
-        words = Q(*(_in_any_text("contains", word) for word in fold(search).split()))
-        items = items.filter(words | Q(question_id=search) | Q(image_id=search))
+        by_id = project.items.filter(Q(question_id=search) | Q(image_id=search))
+        if by_id.exists():
+            items = items.filter(pk__in=by_id)
+        else:
+            items = _with_text(items, "contains", fold(search).split())
     return items.order_by("question_id")
 
 
-def _in_any_text(lookup: str, text: str) -> Q:
-    parts = ("english", "machine", "latest")
-    return Q(*((f"{part}__search_text__{lookup}", text) for part in parts), _connector=Q.OR)
+def _in_state(items: QuerySet[Any], state: str) -> QuerySet[Any]:
+    if state in (State.UNTRANSLATED, State.SILVER):
+        translated = Exists(Silver.objects.filter(item=OuterRef("pk")))
+        return items.filter(
+            ~Exists(live_revisions()), translated if state == State.SILVER else ~translated
+        )
+    return items.filter(latest__state=state, pk__in=_revised(state=state))
+
+
+def _with_text(items: QuerySet[Any], lookup: str, words: list[str]) -> QuerySet[Any]:
+    """Each word must be in the item's English, its current silver or its latest revision."""
+    for word in words:
+        in_part = [Q(**{f"{part}__search_text__{lookup}": word}) for part in TEXT_PARTS]
+        items = items.filter(reduce(or_, in_part))
+    # Scanning the three tables for one word is far quicker than joining them for every item.
+    longest = {f"search_text__{lookup}": max(words, key=len, default="")}
+    first, *others = (
+        m.objects.filter(**longest).values("item") for m in (Source, Silver, Revision)
+    )
+    return items.filter(pk__in=first.union(*others, all=True))
 
 
 def _revised(**conditions: object) -> QuerySet[Any]:

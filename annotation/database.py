@@ -63,6 +63,12 @@ def insert_rows(model: type[models.Model], columns: str, rows: Sequence[Sequence
             execute_values(cursor, f"{insert}%s", rows, page_size=5000)
 
 
+def update_statistics() -> None:
+    """After a large write, the query planner must learn how the tables have grown."""
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+
+
 def chunks(values: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(values)
     while chunk := list(islice(remaining, size)):

@@ -26,6 +26,7 @@ from annotation.texts import live_revisions
 
 LEASE_TIME = timedelta(minutes=10)
 SKIP_TIME = timedelta(days=1)
+SEARCH_AHEAD = 1000
 ROLE_ORDER: list[str] = [SplitRole.TEST, SplitRole.VALIDATION, SplitRole.TRAINING]
 
 
@@ -49,38 +50,37 @@ class Leased(NamedTuple):
 
 
 def lease_items(project: Project, user: User, request: Request) -> Leased:
-    route, pools = _pools(project, user, request)
-    leases = Lease.objects.filter(item__project=project)
-    own = leases.filter(user=user)
-    held = Lease.objects.filter(item=OuterRef("pk"), skipped=False).exclude(user=user)
-    skipped = Lease.objects.filter(item=OuterRef("pk"), user=user, skipped=True)
+    named = project.items.filter(question_id__in=[*request.have, *request.skip])
+    pk_of = dict(named.values_list("question_id", "pk"))
+    have, skip = (
+        [pk_of[each] for each in ids if each in pk_of] for ids in (request.have, request.skip)
+    )
+    route, pools = _pools(project, user, request, have)
+    leases = Lease.objects.filter(item__batch__project=project)
+    theirs = Lease.objects.filter(skipped=False).exclude(user=user)
+    skipped = Lease.objects.filter(skipped=True, user=user)
+    kept: set[int] = set()
+    new: list[int] = []
     with locked(project):
         leases.filter(expires_at__lt=timezone.now()).delete()
         if request.unskip:
-            own.filter(skipped=True).delete()
-        skips = project.items.filter(question_id__in=request.skip).values_list("pk", flat=True)
-        _hold(user, list(skips), skipped=True)
-        kept: dict[str, int] = {}
-        new: list[int] = []
+            leases.filter(user=user, skipped=True).delete()
+        _hold(user, skip, skipped=True)
         for pool in pools:
-            free = pool.filter(seats__gt=_count(held, "user"))
+            free = pool.filter(seats__gt=_count(theirs.filter(item=OuterRef("pk")), "user"))
             if route != Route.SEARCH:  # what one searches for, one wants to see
-                free = free.filter(~Exists(skipped))
-            kept |= free.filter(question_id__in=request.have).values_list("question_id", "pk")
-            wanted = _after(free, project, request.after).exclude(question_id__in=request.have)
-            in_order = wanted.order_by("queue_key", "pk").values_list("pk", flat=True)
-            new += in_order[: request.size - len(new)]
-        _hold(user, [*kept.values(), *new], skipped=False)
-    theirs = leases.filter(skipped=False).exclude(user=user).values("item")
-    mine = own.filter(skipped=True).values("item")
-    ran_out = len(new) < request.size
-    return Leased(
-        route,
-        new,
-        lost=[question_id for question_id in request.have if question_id not in kept],
-        held_by_others=sum(pool.filter(pk__in=theirs).count() for pool in pools) if ran_out else 0,
-        skipped=sum(pool.filter(pk__in=mine).count() for pool in pools) if ran_out else 0,
-    )
+                free = free.filter(~Exists(skipped.filter(item=OuterRef("pk"))))
+            kept.update(free.filter(pk__in=have).values_list("pk", flat=True))
+            new += _in_order(free.exclude(pk__in=have))[: request.size - len(new)]
+        _hold(user, [*kept, *new], skipped=False)
+
+    def count_if_run_out(held: QuerySet[Lease]) -> int:
+        if len(new) == request.size:
+            return 0
+        return sum(pool.filter(pk__in=held.values("item")).count() for pool in pools)
+
+    lost = [question_id for question_id in request.have if pk_of.get(question_id) not in kept]
+    return Leased(route, new, lost, count_if_run_out(theirs), count_if_run_out(skipped))
 
 
 def open_sample_members(project: Project) -> QuerySet[SampleItem]:
@@ -92,10 +92,15 @@ def judges() -> Coalesce:
     return _count(live_revisions(), "author")
 
 
-def _pools(project: Project, user: User, request: Request) -> tuple[str, list[QuerySet[Any]]]:
+def _pools(
+    project: Project, user: User, request: Request, have: list[int]
+) -> tuple[str, list[QuerySet[Any]]]:
     """The items that want this person's judgement, with how many `seats` each has left."""
     if request.filters:
-        return Route.SEARCH, [find_items(project, **request.filters).alias(seats=Value(1))]
+        # A search can take seconds, so it is narrowed down before the project is locked.
+        found = _after(find_items(project, **request.filters), project, request.after)
+        pks = [*have, *_in_order(found)[:SEARCH_AHEAD]]
+        return Route.SEARCH, [Item.objects.filter(pk__in=pks).alias(seats=Value(1))]
     translated = Exists(Silver.objects.filter(item=OuterRef("pk")))
     members = open_sample_members(project)
     if request.past_samples or not members.exists():
@@ -107,6 +112,10 @@ def _pools(project: Project, user: User, request: Request) -> tuple[str, list[Qu
     wanted = Case(When(pk__in=members.filter(overlap=True).values("item"), then=2), default=1)
     items = Item.objects.filter(translated, ~Exists(closed), pk__in=members.values("item"))
     return Route.SAMPLE, [items.alias(seats=wanted - judges()).filter(seats__gt=0)]
+
+
+def _in_order(items: QuerySet[Any]) -> QuerySet[Any, int]:
+    return items.order_by("queue_key", "pk").values_list("pk", flat=True)
 
 
 def _after(items: QuerySet[Any], project: Project, question_id: str) -> QuerySet[Any]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotation.leases import open_sample_members
 from annotation.models import Item, Project, Revision, Route, SampleItem, State, User
-from annotation.stats import revised_items
+from annotation.stats import item_count, revised_items
 from annotation.texts import with_texts
 
 RECENT_SAVES = 200
@@ -37,7 +37,7 @@ def queue_tally(project: Project, past_samples: bool = False) -> Tally:
     members = open_sample_members(project)
     if not past_samples and members.exists():
         return sample_tally(members)
-    return _tally(revised_items(project), project.items.count())
+    return _tally(revised_items(project), item_count(project))
 
 
 def seconds_per_item(project: Project, person: User | None = None) -> float | None:

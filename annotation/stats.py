@@ -47,6 +47,10 @@ def project_stats(project: Project) -> dict[str, SplitStats]:
     }
 
 
+def item_count(project: Project) -> int:
+    return _until_next_batch(project, "items", project.items.count)
+
+
 def revised_items(project: Project) -> QuerySet[Any]:
     """Found from the revisions, which are few, not from the items, which are many."""
     revised = Revision.objects.values("item")

@@ -15,7 +15,7 @@ from django.db.models import (
     When,
 )
 
-from annotation.models import Item, Revision, Route, SampleItem, Silver, State
+from annotation.models import Item, Revision, Route, SampleItem, Silver
 from annotation.models.batches import pending_batches
 
 
@@ -55,13 +55,6 @@ def with_texts(items: QuerySet[Item]) -> QuerySet[Any]:
         machine=FilteredRelation("silvers", condition=Q(silvers__pk=_newest(silvers))),
         latest=FilteredRelation("revisions", condition=Q(revisions__pk=_newest(live_revisions()))),
     )
-
-
-def in_state(state: str) -> Q:
-    """For a query that went through `with_texts`."""
-    if state in (State.UNTRANSLATED, State.SILVER):
-        return Q(latest__pk=None, machine__pk__isnull=state == State.UNTRANSLATED)
-    return Q(latest__state=state)
 
 
 def live_revisions() -> QuerySet[Revision]:

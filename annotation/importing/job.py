@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.batches import discard, sweep_abandoned
-from annotation.database import mark_changed, validate
+from annotation.database import mark_changed, update_statistics, validate
 from annotation.errors import Refused
 from annotation.importing.inputs import forget_uploads
 from annotation.importing.photos import PhotoImport
@@ -18,6 +18,7 @@ from annotation.models import Batch, Job, Project, Split
 from annotation.projects import role_from_name
 
 PARTS = (*TEXT_PARTS, "images", "features", "object_labels", "scene_graphs")
+LARGE = 5000  # rows
 COUNTS = {
     "items": "New items",
     "source": "English texts",
@@ -82,6 +83,8 @@ def run_import(
                 mark_changed(context.project, by_batch=True)
     finally:
         discard(batch)
+    if added.total() > LARGE and not dry_run:
+        update_statistics()
     if not dry_run:
         forget_uploads(paths.values())
     for name, count in (+added).items():
