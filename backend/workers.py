@@ -16,6 +16,7 @@ def running_workers(queues: Sequence[str]) -> Iterator[None]:
     """Leaving kills them. Any job survives that, and goes on when a worker is back."""
     from annotation.jobs.watch import sign_off
 
+    _create_embedded_broker()
     processes = {queue: _start(queue) for queue in queues}
     leaving = threading.Event()
 
@@ -36,6 +37,19 @@ def running_workers(queues: Sequence[str]) -> Iterator[None]:
             process.kill()
             process.join()
             sign_off(queue, process.pid)
+
+
+def _create_embedded_broker() -> None:
+    """Workers that start together would each try to create its tables."""
+    from django.conf import settings
+    from filelock import FileLock
+
+    from backend.celery import app
+
+    if app.conf.broker_url.startswith("sqla+"):
+        with FileLock(settings.HOME / "broker.lock"), app.connection_for_write() as connection:
+            for queue in QUEUES:
+                connection.default_channel.queue_declare(queue)
 
 
 def _start(queue: str) -> BaseProcess:

@@ -32,7 +32,7 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except Refused as error:
-        raise Refused(f"{path.name}: {error}.") from None
+        raise Refused(f"{path.name}: {error}{'' if str(error).endswith('?') else '.'}") from None
 
 
 @contextmanager

@@ -88,7 +88,7 @@ def test_going_back_corrects_a_save_and_undo_withdraws_it(page, project):
 
 def test_flagging_and_skipping_lead_to_an_end_that_says_what_is_left(page, project):
     flagged = on_show(page)
-    press(page, "f", "2", "?", "Enter")
+    press(page, "f", "2", "?", "Enter", "b", "Enter")
     skipped = on_show(page)
     press(page, "s", "Enter", "Enter", "Enter", "Enter")
     expect(page.get_by_role("heading", name="Nothing to review")).to_be_visible()
@@ -98,6 +98,17 @@ def test_flagging_and_skipping_lead_to_an_end_that_says_what_is_left(page, proje
     all_stored(page)
     revision = Revision.objects.get(item__question_id=flagged)
     assert (revision.state, revision.reason, revision.comment) == ("flagged", "photo", "?")
+
+
+def test_a_photo_that_failed_to_load_comes_back(project, ann, page_of):
+    page = page_of(ann, "/projects/gqa/")
+    page.route("**/photos/**", lambda route: route.abort())
+    page.goto("/projects/gqa/review/")
+    photo = page.locator("img[data-image-id]")
+    expect(photo).to_have_js_property("complete", True)
+    page.unroute("**/photos/**")
+    press(page, "h")
+    expect(photo).to_have_js_property("naturalWidth", 64)
 
 
 def test_held_by_others_is_told_from_all_done(page, bob, page_of):

@@ -26,6 +26,8 @@ const percent = (share) => `${100 * Math.min(Math.max(share, 0), 1)}%`;
 export class PhotoStage {
   /** @type {Map<string, HTMLImageElement>} */
   #images = new Map();
+  /** @type {Item | undefined} */
+  #shown;
 
   /** @param {HTMLElement} stage */
   constructor(stage) {
@@ -39,6 +41,7 @@ export class PhotoStage {
 
   /** @param {Item} item */
   show(item) {
+    this.#shown = item;
     this.stage.classList.remove("zoomed");
     if (!item.photo) {
       this.stage.replaceChildren(element("p", {}, `Photo ${item.image_id} has not been imported.`));
@@ -60,6 +63,8 @@ export class PhotoStage {
   prepare(items) {
     const wanted = new Map(items.filter((item) => item.photo).map((item) => [item.photo, item]));
     this.#images = new Map(Array.from(wanted, ([url, item]) => [url, this.#image(item)]));
+    // The photo on show had failed, and has just been asked for again.
+    if (this.#images.get(this.#shown?.photo)?.isConnected === false) this.show(this.#shown);
     for (const image of [...this.#images.values()].slice(0, DECODED_AHEAD)) image.decode().catch(() => {});
   }
 

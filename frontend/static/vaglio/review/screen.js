@@ -69,7 +69,7 @@ function showEdits() {
   }
   const state = sent ? { validate: "gold", flag: "flagged" }[sent.verdict] : item.state;
   Object.assign(byId("state"), { className: `badge ${state}`, textContent: sent ? `your save: ${state}` : state });
-  byId("accept-label").textContent = hasUnsentEdit(shown) ? "Save correction" : "Accept";
+  byId("accept-label").textContent = hasUnsentEdit(shown) ? "Save correction" : sent ? "Next" : "Accept";
   byId("editor-error").hidden = true;
 }
 
@@ -101,7 +101,7 @@ function moveOn(step) {
 const itemActions = {
   accept() {
     const empty = Object.keys(fields).find((name) => !shown.text[name].trim());
-    if (empty) {
+    if (empty && (!shown.sent || hasUnsentEdit(shown))) {
       fields[empty].focus();
       complain(`The ${empty} cannot be empty. Flag the item if it cannot be translated.`);
       return;
@@ -149,18 +149,20 @@ const otherActions = {
 };
 
 /** @param {(() => void) | undefined} action */
-function perform(action) {
+function storing(action) {
   try {
     action?.();
   } catch (error) {
     if (!(error instanceof DOMException)) throw error;
     complain("Nothing was saved: this browser's storage is full or switched off.");
   }
-  render();
 }
 
 /** @param {string} name */
-const act = (name) => perform(otherActions[name] ?? (shown && itemActions[name]));
+function act(name) {
+  storing(otherActions[name] ?? (shown && itemActions[name]));
+  render();
+}
 
 addEventListener("keydown", (event) => {
   const name = actionFor(event);
@@ -179,7 +181,7 @@ addEventListener("click", ({ target }) => {
 editor.addEventListener("input", () => {
   shown.text = { question: fields.question.value, answer: fields.answer.value };
   showEdits();
-  perform(() => saver.keepDraft(shown));
+  storing(() => saver.keepDraft(shown));
 });
 
 editor.addEventListener("submit", (event) => event.preventDefault());
@@ -194,7 +196,8 @@ flagForm.addEventListener("keydown", (event) => {
 
 flagForm.addEventListener("submit", ({ submitter }) => {
   const { reason, comment } = flagForm.elements;
-  if (submitter.value) perform(() => judge({ verdict: "flag", reason: reason.value, comment: comment.value }));
+  if (submitter.value) storing(() => judge({ verdict: "flag", reason: reason.value, comment: comment.value }));
+  render();
 });
 
 queue.addEventListener("change", render);

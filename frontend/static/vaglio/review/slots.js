@@ -77,8 +77,8 @@ export class Saver {
    */
   save(slot, judgement) {
     const { item, sent, route, seconds } = slot;
-    const repeats = sent?.verdict === "validate" && judgement.verdict === "validate";
-    if (repeats && !hasUnsentEdit(slot)) return;
+    // Passing an item again, unchanged, neither saves it twice nor takes back its flag.
+    if (sent && judgement.verdict === "validate" && !hasUnsentEdit(slot)) return;
     const next = { ...slot.text, ...judgement, save_id: newId() };
     this.#post(slot, this.urls.revisions, {
       ...next,
