@@ -1,11 +1,13 @@
-"""Removing the rows of batches that were never published."""
+"""Taking batches back, and removing the rows of those that are not published."""
 
 import shutil
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, Q
 
 from annotation import models
+from annotation.database import locked, mark_changed
+from annotation.errors import Refused
 from annotation.models import Batch, Job, Project
 
 # Rows come before those that they point to.
@@ -25,11 +27,52 @@ TABLES = [
 ROWS_AT_ONCE = 5000
 
 
+def undoable_job(project: Project) -> Job | None:
+    """Only the newest: a later import leaves out what it finds there, and would lose it too."""
+    newest = project.batches.filter(published=True).order_by("pk").last()
+    return newest.job if newest else None
+
+
+def undo_job(job: Job) -> None:
+    """Hide what an import or a translation wrote. The next import frees the space."""
+    project = job.project
+    with locked(project):
+        batches = project.batches.filter(job=job, published=True)
+        if not batches.exists():
+            raise Refused(f"Job {job.pk} has no import or translation to undo.")
+        if (newest := undoable_job(project)) and newest != job:
+            raise Refused(f"Undo job {newest.pk} first, which came later: {newest.title}.")
+        if project.jobs.filter(state=Job.State.RUNNING).exists():
+            raise Refused("A job is running in this project. Wait for it, or cancel it.")
+        for batch in batches:
+            if use := _use_of(batch):
+                raise Refused(f"Job {job.pk} cannot be undone, because {use}.")
+        models.Release.feature_sets.through.objects.filter(featureset__batch__in=batches).delete()
+        batches.update(published=False)
+        project.jobs.filter(pk=job.pk).update(state=Job.State.UNDONE)
+        mark_changed(project, by_batch=True)
+
+
+def _use_of(batch: Batch) -> str | None:
+    work = models.Revision.objects.filter(batch=None, created_at__gte=batch.created_at)
+    touched = Q(item__batch=batch)
+    for relation in ("source", "silvers", "revisions", "notices"):
+        touched |= Q(**{f"item__{relation}__batch": batch})
+    if work.filter(touched).exists():
+        return "people have worked on its items"
+    if models.SampleItem.objects.filter(item__batch=batch).exists():
+        return "a sample was drawn from its items"
+    if models.Run.objects.filter(release__feature_sets__batch=batch).exists():
+        return "a run was trained on its features"
+    return None
+
+
 def discard(batch: Batch) -> None:
     """Does nothing to a published batch. Deletes in short steps, so that saves get their turn."""
     pending = Batch.objects.filter(pk=batch.pk, published=False)
     if not pending.exists():
         return
+    models.Lease.objects.filter(item__batch=batch).delete()
     with connection.cursor() as cursor:
         for model in TABLES:
             table, key = model._meta.db_table, model._meta.pk.column
@@ -43,6 +86,6 @@ def discard(batch: Batch) -> None:
 
 
 def sweep_abandoned(project: Project) -> None:
-    pending = project.batches.filter(published=False)
+    pending = project.batches.filter(published=False).order_by("-pk")  # later rows point to earlier
     for batch in pending.exclude(job__state=Job.State.RUNNING, job__attempt=F("attempt")):
         discard(batch)

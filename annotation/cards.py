@@ -25,6 +25,7 @@ class Card:
     photo: Photo | None
     notices: list[Notice]
     blind: bool
+    versions: list[Revision]  # of an item that waits for a reviewer, or that one excluded
     boxes: list[Box] = field(default_factory=list)
     history: list[Revision] = field(default_factory=list)
 
@@ -56,6 +57,11 @@ def item_cards(
     notices = defaultdict(list)
     for notice in Notice.objects.filter(Notice.OPEN, item__in=pks).order_by("pk"):
         notices[notice.item_id].append(notice)
+    versions = defaultdict(list)
+    held = [pk for pk, text in texts.items() if text.revision_state not in (None, State.GOLD)]
+    live = Revision.objects.filter(item__in=held, undone_by=None).select_related("author")
+    for revision in live.order_by("pk"):
+        versions[revision.item_id].append(revision)
     return [
         Card(
             text._replace(**NO_REVISION) if text.pk in hidden else text,
@@ -64,6 +70,7 @@ def item_cards(
             newest.get(text.image_id),
             notices[text.pk],
             blind=text.pk in hidden,
+            versions=versions[text.pk],
         )
         for text in map(texts.__getitem__, pks)
     ]

@@ -70,7 +70,7 @@ def order_evaluation(
     against: str | None = None,
 ) -> Order:
     if [run, predictions, baseline].count(None) != 2:
-        raise Refused("Give exactly one thing to score: a run, a predictions file or a baseline.")
+        raise Refused("Choose a run, a predictions file or a baseline to score, and only one.")
     split = get_split(project, split).name
     if run is not None:
         system = f"run {get_run(project, run).pk}"

@@ -77,7 +77,9 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
     def count_if_run_out(held: QuerySet[Lease]) -> int:
         if len(new) == request.size:
             return 0
-        return sum(pool.filter(pk__in=held.values("item")).count() for pool in pools)
+        # A search's pool is only the part that lies ahead.
+        whole = [to_go_through(project, request.filters)] if request.filters else pools
+        return sum(pool.filter(pk__in=held.values("item")).count() for pool in whole)
 
     lost = [question_id for question_id in request.have if pk_of.get(question_id) not in kept]
     return Leased(route, new, lost, count_if_run_out(theirs), count_if_run_out(skipped))
@@ -92,13 +94,27 @@ def judges() -> Coalesce:
     return _count(live_revisions(), "author")
 
 
+def wanting_judgement(members: QuerySet[SampleItem]) -> QuerySet[Any]:
+    """With how many `seats` each item has left."""
+    # No second opinion is wanted once a reviewer or an import is involved.
+    closed = live_revisions().filter(Q(ruling=True) | Q(author=None) | ~Q(state=State.GOLD))
+    wanted = Case(When(pk__in=members.filter(overlap=True).values("item"), then=2), default=1)
+    items = Item.objects.filter(~Exists(closed), pk__in=members.values("item"))
+    return items.annotate(seats=wanted - judges()).filter(seats__gt=0)
+
+
+def to_go_through(project: Project, filters: dict[str, Any]) -> QuerySet[Any]:
+    """What a search finds, less what waits for a reviewer: one Enter must not decide that."""
+    return find_items(project, **filters).filter(Q(latest__pk=None) | Q(latest__state=State.GOLD))
+
+
 def _pools(
     project: Project, user: User, request: Request, have: list[int]
 ) -> tuple[str, list[QuerySet[Any]]]:
     """The items that want this person's judgement, with how many `seats` each has left."""
     if request.filters:
         # A search can take seconds, so it is narrowed down before the project is locked.
-        found = _after(find_items(project, **request.filters), project, request.after)
+        found = _after(to_go_through(project, request.filters), project, request.after)
         pks = [*have, *_in_order(found)[:SEARCH_AHEAD]]
         return Route.SEARCH, [Item.objects.filter(pk__in=pks).alias(seats=Value(1))]
     translated = Exists(Silver.objects.filter(item=OuterRef("pk")))
@@ -107,11 +123,8 @@ def _pools(
         splits = sorted(project.splits.all(), key=lambda split: ROLE_ORDER.index(split.role))
         untouched = Q(translated, ~Exists(live_revisions()))
         return Route.QUEUE, [each.items.filter(untouched).alias(seats=Value(1)) for each in splits]
-    # No second opinion is wanted on one's own work, or once a reviewer or an import is involved.
-    closed = live_revisions().filter(Q(author=user) | Q(blind=False) | ~Q(state=State.GOLD))
-    wanted = Case(When(pk__in=members.filter(overlap=True).values("item"), then=2), default=1)
-    items = Item.objects.filter(translated, ~Exists(closed), pk__in=members.values("item"))
-    return Route.SAMPLE, [items.alias(seats=wanted - judges()).filter(seats__gt=0)]
+    others = wanting_judgement(members).filter(~Exists(live_revisions().filter(author=user)))
+    return Route.SAMPLE, [others.filter(translated)]
 
 
 def _in_order(items: QuerySet[Any]) -> QuerySet[Any, int]:

@@ -4,12 +4,12 @@ from datetime import date, timedelta
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import Avg, Count, F, Max, Q, QuerySet
-from django.db.models.functions import TruncDate
+from django.db.models import Avg, Count, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, TruncDate
 from django.utils import timezone
 
-from annotation.leases import open_sample_members
-from annotation.models import Item, Project, Revision, Route, SampleItem, State, User
+from annotation.leases import open_sample_members, wanting_judgement
+from annotation.models import Item, Project, Revision, Route, SampleItem, Silver, State, User
 from annotation.stats import item_count, revised_items
 from annotation.texts import with_texts
 
@@ -21,15 +21,28 @@ class Tally(NamedTuple):
     total: int
     gold: int
     unresolved: int
+    overlap: int = 0  # items that are to be judged twice
+    second_opinions: int = 0  # of those, the ones that still need it
 
     @property
     def left(self) -> int:
         return self.total - self.gold - self.unresolved
 
+    @property
+    def judgements(self) -> int:
+        return self.total + self.overlap
+
+    @property
+    def wanted(self) -> int:
+        return self.left + self.second_opinions
+
 
 def sample_tally(members: QuerySet[SampleItem]) -> Tally:
     items = with_texts(Item.objects.filter(pk__in=members.values("item")))
-    return _tally(items, items.count())
+    tally = _tally(items, items.count())
+    twice = members.filter(overlap=True, replacement=None).values("item").distinct().count()
+    seats = sum(wanting_judgement(members).values_list("seats", flat=True))
+    return tally._replace(overlap=twice, second_opinions=seats - tally.left)
 
 
 def queue_tally(project: Project, past_samples: bool = False) -> Tally:
@@ -58,14 +71,20 @@ def saves_by_day(project: Project, days: int = 14) -> dict[date, int]:
 
 
 def edit_rate(project: Project) -> float | None:
-    """The share of randomly chosen gold items that differ from their machine text."""
-    by_chance = Revision.objects.filter(undone_by=None).exclude(route=Route.SEARCH).values("item")
+    """The share of gold, searches aside, that differs from the machine text it was made from."""
+    unsought = Revision.objects.filter(undone_by=None).exclude(route=Route.SEARCH).values("item")
     gold = revised_items(project).filter(
-        latest__state=State.GOLD, machine__pk__isnull=False, pk__in=by_chance
+        latest__state=State.GOLD, machine__pk__isnull=False, pk__in=unsought
     )
-    same = Q(latest__question=F("machine__question"), latest__answer=F("machine__answer"))
-    counts = gold.aggregate(total=Count("pk"), same=Count("pk", filter=same))
-    return 1 - counts["same"] / counts["total"] if counts["total"] else None
+    first = Silver.objects.filter(item=OuterRef("pk")).order_by("pk")[:1]
+    same = {
+        f"latest__{field}": Coalesce(
+            f"latest__shown_silver__{field}", Subquery(first.values(field))
+        )
+        for field in ("question", "answer")
+    }
+    total = gold.count()
+    return 1 - gold.filter(**same).count() / total if total else None
 
 
 def work_by_person(project: Project) -> QuerySet[Any]:

@@ -14,7 +14,19 @@ from annotation.formats import release as files
 from annotation.formats.gqa import lxmert_record
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
-from annotation.models import FeatureSet, Job, Project, Release, Silver, Split, SplitRole, State
+from annotation.models import (
+    FeatureSet,
+    Item,
+    Job,
+    Project,
+    Release,
+    Revision,
+    Silver,
+    Split,
+    SplitRole,
+    State,
+    Verdict,
+)
 from annotation.progress import Progress
 from annotation.texts import ItemText, read_texts, with_texts
 
@@ -137,9 +149,6 @@ class _ReleaseWriter:
                 if count % 1000 == 0:
                     self.progress.advance(1000)
         self.progress.advance(count % 1000)
-        excluded = (
-            items.filter(latest__state=State.EXCLUDED) if states[State.EXCLUDED] else items.none()
-        )
         return {
             "role": split.role,
             "items": count,
@@ -148,8 +157,17 @@ class _ReleaseWriter:
             "gold": gold_file.length,
             "unresolved": states[State.DISPUTED] + states[State.FLAGGED],
             "untranslated": count - best_file.length - states[State.EXCLUDED],
-            "exclusions": dict(excluded.values_list("question_id", "latest__comment")),
+            "exclusions": _exclusions(split),
         }
+
+
+def _exclusions(split: Split) -> dict[str, str]:
+    """The reason for each excluded item, by question id."""
+    rulings = Revision.objects.filter(item__split=split, verdict=Verdict.EXCLUDE, undone_by=None)
+    items = with_texts(Item.objects.filter(pk__in=rulings.values("item")))
+    standing = rulings.filter(item__in=items.filter(latest__state=State.EXCLUDED).values("pk"))
+    in_order = standing.order_by(bytewise("item__question_id"), "pk")
+    return dict(in_order.values_list("item__question_id", "comment"))
 
 
 def _released(split: str, text: ItemText) -> files.ReleasedItem:

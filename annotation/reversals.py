@@ -36,8 +36,17 @@ def revert_item(item: Item, author: User, up_to: int) -> Reversal | None:
 
 def revert_person(project: Project, author: User, person: User, since: datetime) -> Reversal:
     work = person.revisions.filter(item__project=project, created_at__gte=since)
-    if reversal := undo(project, author, work, person=person, since=since):
-        return reversal
+    with locked(project):
+        # What that work replaced counts again.
+        person.revisions.filter(
+            item__in=work.filter(undone_by=None).values("item"),
+            created_at__lt=since,
+            undone_by__in=project.reversals.filter(
+                author=person, person=None, created_at__gte=since
+            ),
+        ).update(undone_by=None)
+        if reversal := undo(project, author, work, person=person, since=since):
+            return reversal
     raise Refused(
         f"{person.username} has no work in this project since {since:%Y-%m-%d %H:%M} UTC."
     )

@@ -12,7 +12,7 @@ from annotation.errors import Refused
 from annotation.formats.text import clean_text
 from annotation.language.answers import canonical_answer
 from annotation.language.folding import search_text
-from annotation.models import Item, Lease, Notice, Revision, Route, User, Verdict
+from annotation.models import Item, Lease, Notice, Revision, Route, State, User, Verdict
 from annotation.reversals import undo
 from annotation.sampling import replace_excluded
 from annotation.standing import state_after
@@ -31,6 +31,7 @@ class Save:
     base_revision: int | None = None  # the newest revision that the author was shown
     shown_silver: int | None = None
     replaces: UUID | None = None  # the author's own earlier save, which this one corrects
+    decides: bool = False  # a reviewer was shown every version, and why the item waits
     settles: Sequence[int] = ()  # the notices that a reviewer was shown
 
 
@@ -45,20 +46,19 @@ def save_revision(item: Item, author: User, save: Save) -> Revision:
     revision = _checked(item, author, save)
     with locked(item.project):
         if stored := Revision.objects.filter(save_id=save.save_id).first():
-            if (stored.item_id, stored.author_id, stored.text) != (
-                item.pk,
-                author.pk,
-                revision.text,
-            ):
+            if _content(stored) != _content(revision):
                 raise Refused("That save_id belongs to another save. Give each a new one.")
             return stored
+        if not Item.objects.filter(pk=item.pk).exists():
+            raise Refused("The import that brought this item was undone.")
+        revision.shown_silver = item.silvers.filter(pk=save.shown_silver or 0).first()
         if save.replaces:
             undo(item.project, author, item.revisions.filter(author=author, save_id=save.replaces))
         earlier = list(item.revisions.filter(undone_by=None).order_by("pk"))
         saw_all = not earlier or earlier[-1].pk == save.base_revision
         if not (saw_all or _agrees(earlier[-1], revision) or _is_second_opinion(earlier, revision)):
             raise StaleSave(earlier[-1])
-        revision.ruling = author.is_reviewer and saw_all and not revision.blind
+        revision.ruling = saw_all and _is_ruling(earlier, author, save.decides)
         revision.state = state_after(earlier, revision)
         revision.save()
         _settle_notices(revision, save.settles)
@@ -93,10 +93,24 @@ def _checked(item: Item, author: User, save: Save) -> Revision:
         reason=save.reason if save.verdict == Verdict.FLAG else "",
         comment=comment,
         route=save.route,
-        shown_silver=item.silvers.filter(pk=save.shown_silver or 0).first(),
         blind=save.base_revision is None and save.verdict != Verdict.EXCLUDE,
         seconds=save.seconds,
     )
+
+
+def _content(revision: Revision) -> tuple[object, ...]:
+    judgement = (revision.verdict, revision.reason, revision.comment)
+    return revision.item_id, revision.author_id, revision.text, judgement
+
+
+def _is_ruling(earlier: list[Revision], author: User, decides: bool) -> bool:
+    """A reviewer overrules others' gold by saving, but ends a dispute only by deciding it."""
+    if not earlier or not author.is_reviewer:
+        return False
+    others_gold = earlier[-1].state == State.GOLD and any(
+        each.author_id != author.pk for each in earlier
+    )
+    return others_gold or (decides and earlier[-1].state != State.GOLD)
 
 
 def _agrees(latest: Revision, revision: Revision) -> bool:

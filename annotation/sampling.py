@@ -48,6 +48,8 @@ def draw_sample(
     settings = {"size": size, "seed": seed, "overlap": overlap}
     report = balance(units, chosen)
     with locked(split.project):
+        if not Item.objects.filter(pk=max(pks)).exists():  # only the newest can be undone
+            raise Refused("An import was undone meanwhile. Draw the sample again.")
         for same in split.samples.filter(**settings):
             if set(same.members.filter(replaces=None).values_list("item", flat=True)) == set(pks):
                 return set_open(same, True)

@@ -10,7 +10,7 @@ from annotation.formats.feature_store import FeatureStore
 from annotation.formats.release import read_items
 from model_worker.examples import Example
 
-RANDOM_ROUTES = {"import", "sample", "queue"}
+RANDOM_ROUTES = {"import", "sample"}
 PARTS: dict[str, Literal["gold", "normalised", "source"]] = {
     "gold": "gold",
     "silver": "normalised",
@@ -21,9 +21,13 @@ PARTS: dict[str, Literal["gold", "normalised", "source"]] = {
 class Selection(NamedTuple):
     examples: list[Example]
     left_out: Counter[str]  # by reason
+    sampled: bool = True
 
     def notes(self) -> list[str]:
-        return [f"Left out {count:,} {reason}." for reason, count in self.left_out.items()]
+        notes = [f"Left out {count:,} {reason}." for reason, count in self.left_out.items()]
+        if not self.sampled:
+            notes.append("This gold comes from no sample, so the score estimates nothing.")
+        return notes
 
 
 def training_examples(folder: Path, splits: list[str], features: FeatureStore) -> Selection:
@@ -46,8 +50,8 @@ def training_examples(folder: Path, splits: list[str], features: FeatureStore) -
     return chosen
 
 
-def references(folder: Path, split: str, against: str) -> Selection:
-    chosen = Selection([], Counter())
+def references(folder: Path, split: str, against: str, sampled_only: bool = True) -> Selection:
+    chosen = Selection([], Counter(), sampled_only)
     for item in read_items(folder, [split]):
         if item["state"] == "excluded":
             chosen.left_out["that a reviewer excluded"] += 1
@@ -55,8 +59,8 @@ def references(folder: Path, split: str, against: str) -> Selection:
             chosen.left_out["that wait for a reviewer"] += 1
         elif not (text := item[PARTS[against]]):
             chosen.left_out[f"with no {against} text"] += 1
-        elif against == "gold" and item["chosen_by"] not in RANDOM_ROUTES:
-            chosen.left_out["that were validated but not chosen at random"] += 1
+        elif against == "gold" and sampled_only and item["chosen_by"] not in RANDOM_ROUTES:
+            chosen.left_out["that were validated outside any sample"] += 1
         else:
             ids = (item["question_id"], item["image_id"])
             chosen.examples.append(Example(*ids, text["question"], text["answer"]))

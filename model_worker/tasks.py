@@ -106,6 +106,7 @@ def evaluate(
             system=system,
             split=split,
             against=against,
+            sampled=selection.sampled,
             notes=selection.notes() + notes,
             **accuracy(references, answers)._asdict(),
         )
@@ -139,9 +140,11 @@ def _write_examples(path: Path, **parts: list[Example]) -> None:
 def _references(
     release: Release, split: str, against: str | None
 ) -> tuple[str, release_data.Selection]:
-    """Unless told otherwise, the best text that the split has."""
+    """Unless told otherwise, the best text that the split has. Gold must be from a sample."""
     for candidate in [against] if against else Score.Against.values:
         selection = release_data.references(release.folder, split, candidate)
+        if against == Score.Against.GOLD and not selection.examples:
+            selection = release_data.references(release.folder, split, against, sampled_only=False)
         if selection.examples:
             return candidate, selection
     cause = " ".join(selection.notes())

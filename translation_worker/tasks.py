@@ -26,6 +26,8 @@ def translate(
     waiting = translations.to_translate(project, split, engine.signature if again else None)
     if not (total := waiting.count()):
         context.log("Every item with English already has a machine translation.")
+        if not again:
+            context.log("To replace those, translate with --again, or undo the job that made them.")
         return {"translated": 0, "methods": {}}
 
     context.log(f"Translating {total:,} items on {engine.device}.")

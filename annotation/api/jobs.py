@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Pages, ProjectView
+from annotation.batches import undo_job
 from annotation.jobs import lifecycle
 from annotation.models import Job
 
@@ -54,6 +55,14 @@ class JobCancel(JobView):
     @extend_schema(request=None)
     def post(self, request: Request, **path: str) -> Response:
         return self.show(lifecycle.cancel(self.get_object()))
+
+
+class JobUndo(JobView):
+    @extend_schema(request=None)
+    def post(self, request: Request, **path: str) -> Response:
+        """Take back the newest import or translation, if nobody has worked on it."""
+        undo_job(self.get_object())
+        return self.show(self.get_object())
 
 
 class JobRetry(JobView):

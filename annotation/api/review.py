@@ -39,7 +39,7 @@ class QueueSerializer(serializers.Serializer[Any]):
     held_by_others = serializers.IntegerField(help_text="Counted once the queue runs out")
     skipped = serializers.IntegerField(help_text="Counted once the queue runs out")
     done = serializers.IntegerField()
-    total = serializers.IntegerField()
+    total = serializers.IntegerField(help_text="Judgements: an overlap item needs two")
 
 
 class SaveSerializer(serializers.Serializer[object]):
@@ -58,6 +58,9 @@ class SaveSerializer(serializers.Serializer[object]):
     seconds = serializers.FloatField(min_value=0, allow_null=True, default=None)
     replaces = serializers.UUIDField(
         allow_null=True, default=None, help_text="The caller's earlier save, to undo first"
+    )
+    decides = serializers.BooleanField(
+        default=False, help_text="For a reviewer: end the item's dispute, flag or exclusion"
     )
     settles = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=2**63 - 1),
@@ -84,7 +87,7 @@ class Queue(ProjectView):
         judging = leased.route == Route.SAMPLE
         cards = item_cards(self.project, leased.item_pks, self.user, judging)
         tally = pace.queue_tally(self.project, asked.past_samples)
-        progress = {"done": tally.total - tally.left, "total": tally.total}
+        progress = {"done": tally.judgements - tally.wanted, "total": tally.judgements}
         return self.show(leased._asdict() | progress | {"items": add_boxes(self.project, cards)})
 
 

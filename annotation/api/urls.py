@@ -43,6 +43,7 @@ in_project = [
     path("jobs/", jobs.JobList.as_view(), name="jobs"),
     path("jobs/<int:pk>/", jobs.JobDetail.as_view(), name="job"),
     path("jobs/<int:pk>/cancel/", jobs.JobCancel.as_view(), name="job-cancel"),
+    path("jobs/<int:pk>/undo/", jobs.JobUndo.as_view(), name="job-undo"),
     path("jobs/<int:pk>/retry/", jobs.JobRetry.as_view(), name="job-retry"),
 ]
 

@@ -57,7 +57,7 @@ def run_here(order: Order, listener: Progress) -> dict[str, Any]:
     created.refresh_from_db()
     if created.state != Job.State.DONE:
         raise Refused(created.error or "The job was cancelled.")
-    return created.result or {}
+    return {"job": created.pk, **(created.result or {})}
 
 
 def _claim(job_id: int) -> Job | None:

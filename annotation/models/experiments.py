@@ -64,6 +64,7 @@ class Score(models.Model):
     system = models.TextField(help_text="The run, predictions file or baseline")
     split = models.TextField()
     against = models.CharField(max_length=10, choices=Against)
+    sampled = models.BooleanField(help_text="False if its gold was not drawn at random")
     correct = models.PositiveIntegerField()
     total = models.PositiveIntegerField()
     low = models.FloatField()

@@ -23,6 +23,7 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"
+        UNDONE = "undone"
 
     QUEUES: dict[str, str] = {
         Kind.IMPORT: "data",

@@ -16,6 +16,7 @@ for command in (
     servers.worker,
     accounts.user,
     data.import_,
+    data.undo,
     data.project_settings,
     data.split_role,
     data.translate,

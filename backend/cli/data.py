@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from annotation.errors import Refused
 from backend.cli.base import Output, reports, run_job
 
 path = click.Path(path_type=Path)
@@ -31,10 +32,29 @@ def import_(
     given = {part: file for part, file in files.items() if file}
     with project_for_import(project, language) as found:
         result = run_job(order_import(found, split, given, dry_run))
-        text = "The files can be imported." if dry_run else f"Imported into {project}."
+        text = (
+            "The files can be imported."
+            if dry_run
+            else f"Job {result['job']} imported into {project}."
+        )
         if stored := found.splits.filter(name__iexact=split).first():
             text += f" {stored.name} is a {stored.role} split."
     return Output(result, text)
+
+
+@click.command()
+@click.argument("project")
+@click.argument("job", type=int)
+@reports
+def undo(project: str, job: int) -> Output:
+    """Take back the newest import or translation, if nobody has worked on it."""
+    from annotation.batches import undo_job
+    from annotation.projects import get_project
+
+    if not (found := get_project(project).jobs.filter(pk=job).first()):
+        raise Refused(f"Project {project} has no job {job}.")
+    undo_job(found)
+    return Output({"job": job}, f"Undid job {job}: {found.title}.")
 
 
 @click.command("project")
@@ -86,7 +106,7 @@ def translate(
     from annotation.translations import order_translation
 
     result = run_job(order_translation(get_project(project), split, model, prefix, again))
-    return Output(result, f"Translated {result['translated']:,} items.")
+    return Output(result, "Job {job} translated {translated:,} items.".format(**result))
 
 
 @click.command()

@@ -3,6 +3,7 @@
 from django.core.paginator import Paginator
 from django.shortcuts import get_object_or_404
 
+from annotation.batches import undoable_job
 from annotation.importing.inputs import inbox_folder, inbox_names
 from annotation.models import Project, Role, SplitRole, Worker
 from annotation.stats import project_stats
@@ -38,7 +39,7 @@ def jobs(request: SignedInRequest, project: Project) -> Context:
 
 @project_page("job", Role.ADMIN)
 def job(request: SignedInRequest, project: Project, pk: int) -> Context:
-    return {"job": get_object_or_404(project.jobs, pk=pk)}
+    return {"job": get_object_or_404(project.jobs, pk=pk), "undoable": undoable_job(project)}
 
 
 @project_page("settings", Role.ADMIN)

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from annotation.errors import Refused
@@ -36,7 +36,7 @@ def project_page(
             try:
                 context = gather(request, found, **path)
             except Refused as error:
-                raise Http404(str(error)) from None
+                return render(request, "404.html", {"project": found, "cause": error}, status=404)
             return render(request, f"pages/{template}.html", {"project": found} | context)
 
         return view

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
@@ -13,6 +12,7 @@ from annotation.api.items import BoxedItemSerializer, FilterSerializer
 from annotation.browsing import FLAGS, UNRESOLVED, find_items
 from annotation.cards import item_cards, open_item
 from annotation.errors import Refused
+from annotation.leases import to_go_through
 from annotation.models import FlagReason, Project, Role, State, User
 from annotation.stats import question_types
 from frontend.views.base import Context, SignedInRequest, project_page
@@ -30,7 +30,7 @@ def review(request: SignedInRequest, project: Project) -> Context:
         "modules": MODULES,
         "reasons": FlagReason.choices,
         "filters": filters,
-        "found": find_items(project, **filters).count() if filters else None,
+        "found": to_go_through(project, filters).count() if filters else None,
         "setup": {
             "project": project.name,
             "filters": filters,
@@ -46,6 +46,7 @@ def item_list(request: SignedInRequest, project: Project) -> Context:
     people = User.objects.filter(revisions__item__project=project).distinct().order_by("username")
     return _listing(request, project, find_items(project, **filters)) | {
         "filters": filters,
+        "reviewable": bool(filters) and to_go_through(project, filters).exists(),
         "choices": {
             "split": [(split.name, split.name) for split in project.splits.all()],
             "state": State.choices,
@@ -70,7 +71,6 @@ def item(request: SignedInRequest, project: Project, question_id: str) -> Contex
     return {
         "card": card,
         "shown": BoxedItemSerializer(card).data,
-        "save_id": uuid4(),
         "deciding": deciding,
         "versions": [revision for revision in card.history if not revision.undone_by],
         "next_waiting": deciding
@@ -81,7 +81,8 @@ def item(request: SignedInRequest, project: Project, question_id: str) -> Contex
 def _filters(request: SignedInRequest) -> dict[str, Any]:
     form = FilterSerializer(data=request.GET)
     if not form.is_valid():
-        raise Refused(f"The address has no valid {' or '.join(form.errors)}.")
+        field, (cause, *_) = next(iter(form.errors.items()))
+        raise Refused(f"The {field} in this address is wrong: {cause}")
     return {name: value for name, value in form.validated_data.items() if value}
 
 

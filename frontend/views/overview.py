@@ -6,7 +6,7 @@ from typing import NamedTuple
 from annotation import pace
 from annotation.browsing import find_items
 from annotation.leases import open_sample_members
-from annotation.models import Project, Role, Run, Sample, Score
+from annotation.models import Project, Role, Run, Sample, Score, SplitRole, User
 from annotation.stats import SplitStats, project_stats
 from frontend.views.base import Context, SignedInRequest, project_page
 
@@ -34,7 +34,7 @@ def overview(request: SignedInRequest, project: Project) -> Context:
     splits = project_stats(project)
     tally = pace.queue_tally(project)
     seconds = pace.seconds_per_item(project)
-    steps = _steps(project, list(splits.values()), tally)
+    steps = _steps(project, splits, tally, request.user)
     own_steps = [step for step in steps if request.user.acts_as(step.role)]
     return {
         "splits": splits,
@@ -43,22 +43,28 @@ def overview(request: SignedInRequest, project: Project) -> Context:
         "tally": tally,
         "sampled": open_sample_members(project).exists(),
         "seconds": seconds,
-        "seconds_left": seconds and seconds * tally.left,
+        "seconds_left": seconds and seconds * tally.wanted,
         "edit_rate": pace.edit_rate(project),
         "bars": _bars(pace.saves_by_day(project)),
         "waiting": find_items(project, flag="any").count(),
     }
 
 
-def _steps(project: Project, splits: list[SplitStats], tally: pace.Tally) -> list[Step]:
-    items = sum(split.items for split in splits)
-    untranslated = sum(split.untranslated for split in splits)
+def _steps(
+    project: Project, splits: dict[str, SplitStats], tally: pace.Tally, user: User
+) -> list[Step]:
+    items = sum(split.items for split in splits.values())
+    untranslated = sum(split.untranslated for split in splits.values())
     samples = Sample.objects.filter(split__project=project)
     sampled, reviewing = samples.count(), samples.filter(is_open=True).exists()
     release = project.releases.first()
     current = release is not None and release.version == project.version
     run = Run.objects.filter(release__project=project).first()
-    score = Score.objects.filter(release__project=project, run=run).first() if run else None
+    tests = [name for name, split in splits.items() if split.role == SplitRole.TEST]
+    scores = Score.objects.filter(run=run, split__in=tests, sampled=True).order_by("against", "-pk")
+    score = scores.first() if run else None
+    # An admin can go on without second opinions, since one person must be able to finish alone.
+    to_review = tally.left if user.is_admin else tally.wanted
     return [
         Step("Import", "data", Role.ADMIN, items > 0, f"{items:,} items", "Import questions"),
         Step(
@@ -81,7 +87,7 @@ def _steps(project: Project, splits: list[SplitStats], tally: pace.Tally) -> lis
             "Review",
             "review",
             Role.ANNOTATOR,
-            (items > 0 and not tally.left) or (sampled > 0 and not reviewing),
+            (items > 0 and not to_review) or (sampled > 0 and not reviewing),
             f"{tally.gold:,} of {tally.total:,} gold",
             "Review items",
         ),
@@ -106,9 +112,9 @@ def _steps(project: Project, splits: list[SplitStats], tally: pace.Tally) -> lis
             "models",
             Role.ADMIN,
             score is not None,
-            f"{score.accuracy:.1%} of {score.total:,} on {score.split}"
+            f"{score.accuracy:.1%} of {score.total:,} on {score.split}, against {score.against}"
             if score
-            else "No score yet",
+            else "No test score yet",
             "Score the model",
         ),
     ]

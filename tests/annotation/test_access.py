@@ -29,7 +29,8 @@ ROUTES = {
         GET people, GET data, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
         GET api:inbox, GET api:users, POST api:projects, PATCH api:project, PATCH api:split,
         POST api:imports, POST api:translations, POST api:releases, POST api:runs, POST api:scores,
-        POST api:samples, PATCH api:sample, POST api:job-cancel, POST api:job-retry, POST api:users,
+        POST api:samples, PATCH api:sample, POST api:job-cancel, POST api:job-retry,
+        POST api:job-undo, POST api:users,
         PATCH api:user, POST api:password-link""",
 }
 LEAST_ROLE = {tuple(route.split()): role for role in ROUTES for route in ROUTES[role].split(",")}

@@ -63,8 +63,9 @@ def test_search_ignores_case_and_accents_and_filters_narrow_it(worked_on, filter
 
 def test_progress_pace_and_edit_rate(worked_on, bob):
     save(worked_on, bob, "q4", answer="cercata", route="search")
-    assert pace.queue_tally(worked_on) == (7, 3, 1)
+    assert pace.queue_tally(worked_on) == (7, 3, 1, 0, 0)
     assert pace.seconds_per_item(worked_on) == 3
+    load(worked_on, target=[changed(italian()[2], answer="ritradotta")])
     assert pace.edit_rate(worked_on) == 0.5
     assert list(pace.saves_by_day(worked_on).values())[-1] == 4
 

@@ -4,12 +4,14 @@ import pytest
 from django.apps import apps
 from django.conf import settings
 
+from annotation.batches import undo_job
 from annotation.browsing import find_items
 from annotation.errors import Refused
 from annotation.importing import job, questions
 from annotation.importing.photos import PhotoImport
 from annotation.models import Batch, Job, Photo, Project
 from annotation.projects import create_project
+from annotation.sampling import draw_sample
 from annotation.stats import project_stats
 from tests.builders import (
     answers,
@@ -222,3 +224,31 @@ def test_an_import_asks_no_more_of_the_database_for_more_items(
     with django_assert_max_num_queries(45):
         load(empty_project, source=english(900), target=italian(900), gold=italian(300))
     assert Project.objects.get().items.count() == 900
+
+
+def test_a_file_in_the_wrong_field_can_be_undone_and_the_right_one_imported(empty_project):
+    load(empty_project, source=italian(), gold=english(), features=features("p1"))
+    wrong = Job.objects.first()
+    release(empty_project)
+    load(empty_project, target=italian())
+    with pytest.raises(Refused, match="first, which came later"):
+        undo_job(wrong)
+    undo_job(Job.objects.first())
+    undo_job(wrong)
+    assert project_stats(empty_project) == {}
+    assert load(empty_project, source=english()) == {"items": 6, "source": 6}
+    assert Batch.objects.count() == 1
+
+
+def test_an_import_that_someone_worked_on_or_sampled_stays(project, ann):
+    first = Job.objects.first()
+    load(project, gold=italian(2))
+    save(project, ann, "q3")
+    undo_job(Job.objects.first())
+    assert answers(exported(project, "testdev_gold.json")).keys() == {"q3"}
+    with pytest.raises(Refused, match="people have worked on its items"):
+        undo_job(first)
+    load(project, "train", target=italian(3, 7))
+    draw_sample(project.splits.get(name="train"))
+    with pytest.raises(Refused, match="a sample was drawn"):
+        undo_job(Job.objects.first())

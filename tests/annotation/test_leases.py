@@ -10,6 +10,7 @@ from django.utils import timezone
 from annotation.accounts import add_user, change_user
 from annotation.leases import Request, lease_items
 from annotation.models import Item, Lease, Revision
+from annotation.pace import queue_tally
 from annotation.sampling import draw_sample, sample_question_ids, set_open
 from tests import needs
 from tests.builders import (
@@ -96,6 +97,35 @@ def test_a_search_is_served_once_through_with_its_gold(project, ann):
     assert take(project, ann, filters={"answer": "nero"}, after=first) == [second]
 
 
+def test_a_search_passes_over_what_waits_for_a_reviewer_and_tells_what_others_hold(
+    project, ann, bob
+):
+    save(project, ann, "q1", verdict="flag", reason="photo")
+    [held] = take(project, bob, 1, filters={"answer": "rosso"})
+    last = take(project, ann, filters={"search": "cup"})[-1]
+    assert {lease.item.question_id for lease in ann.leases.all()} == {
+        "q2",
+        "q3",
+        "q4",
+        "q5",
+        "q6",
+    } - {held}
+    end = lease_items(project, ann, Request(filters={"search": "cup"}, after=last))
+    assert end.held_by_others == 1
+
+
+def test_second_opinions_count_as_work_left_even_after_the_first_judge_edits(
+    project, reviewer, bob
+):
+    draw_sample(project.splits.get(), 2, overlap=1)
+    first, second = take(project, reviewer)
+    save_blind(project, reviewer, first)
+    save(project, reviewer, first, answer="ritoccata", decides=True)
+    tally = queue_tally(project)
+    assert (tally.left, tally.wanted, tally.judgements) == (1, 3, 4)
+    assert take(project, bob) == [first, second]
+
+
 def test_leasing_more_items_takes_no_more_queries(
     empty_project, ann, client_of, django_assert_max_num_queries
 ):
@@ -108,7 +138,7 @@ def test_leasing_more_items_takes_no_more_queries(
     )
     draw_sample(empty_project.splits.get())
     client = client_of(ann)
-    with django_assert_max_num_queries(26):
+    with django_assert_max_num_queries(30):
         assert len(client.post("/api/projects/gqa/queue/", {"size": 80}).data["items"]) == 80
 
 

@@ -17,6 +17,7 @@ from annotation.standing import restate
 from tests.builders import (
     answers,
     exported,
+    release,
     save,
     save_blind,
     text_of,
@@ -42,10 +43,11 @@ def test_every_save_is_a_revision_and_a_repeated_one_is_stored_once(project, ann
     assert standing(project) == ("gold", "scura")
 
 
-def test_an_id_used_for_other_text_is_refused_rather_than_swallowed(project, ann):
+@pytest.mark.parametrize("other", [{"answer": "nera"}, {"verdict": "flag", "reason": "photo"}])
+def test_an_id_used_for_another_save_is_refused_rather_than_swallowed(project, ann, other):
     stored = save(project, ann, "q1")
     with pytest.raises(Refused, match="belongs to another save"):
-        save(project, ann, "q1", save_id=stored.save_id, answer="nera")
+        save(project, ann, "q1", save_id=stored.save_id, **other)
 
 
 def test_empty_text_cannot_be_validated(project, ann):
@@ -69,6 +71,8 @@ def test_an_annotator_cannot_overrule_another_but_a_reviewer_can(project, ann, b
     save(project, ann, "q1", answer="nera")
     assert standing(project)[0] == "disputed"
     save(project, reviewer, "q1", answer="nerissima")
+    assert standing(project)[0] == "disputed"
+    save(project, reviewer, "q1", answer="nerissima", decides=True)
     assert standing(project) == ("gold", "nerissima")
 
 
@@ -120,7 +124,20 @@ def test_a_flag_waits_for_a_reviewer_who_alone_can_exclude(project, ann, bob, re
         save(project, reviewer, "q1", verdict="exclude")
     save(project, reviewer, "q1", verdict="exclude", comment="Wrong")
     save(project, bob, "q1")
-    assert standing(project)[0] == "excluded"
+    assert release(project).manifest["splits"]["testdev"]["exclusions"] == {"q1": "Wrong"}
+    save(project, reviewer, "q1", decides=True)
+    assert standing(project)[0] == "gold"
+    assert release(project).manifest["splits"]["testdev"]["exclusions"] == {}
+
+
+def test_reverting_since_a_time_brings_back_what_that_work_replaced(project, ann, reviewer):
+    first = save(project, ann, "q1", answer="prima")
+    Revision.objects.update(created_at=timezone.now() - timedelta(days=2))
+    save_blind(project, ann, "q1", answer="dopo", replaces=first.save_id)
+    reversal = reversals.revert_person(project, reviewer, ann, timezone.now() - timedelta(days=1))
+    assert standing(project) == ("gold", "prima")
+    reversals.bring_back(reversal)
+    assert standing(project) == ("gold", "dopo")
 
 
 def test_one_persons_work_since_a_date_can_be_reverted_and_brought_back(

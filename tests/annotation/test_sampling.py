@@ -71,7 +71,7 @@ def test_a_seed_gives_the_same_items_whatever_was_imported_first_or_validated(em
 def test_a_validated_item_counts_as_done_and_as_sampled(project, ann):
     save(project, ann, "q1", route="search")
     sample = draw_sample(project.splits.get(), overlap=1)
-    assert sample_tally(sample.members.all()) == (6, 1, 0)
+    assert sample_tally(sample.members.all()) == (6, 1, 0, 5, 5)
     assert sample.members.filter(overlap=True).count() == 5
     assert next(read_items(release(project).folder, ["testdev"]))["chosen_by"] == "sample"
     assert release(project).manifest["samples"] == [

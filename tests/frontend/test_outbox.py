@@ -99,6 +99,7 @@ def test_an_outbox_waits_through_an_ended_sign_in_for_its_own_user(project, ann,
     assert (retried.value.status, stored()) == (401, [])
     sign_in(other_tab, "ann")
     all_stored(page)
+    expect(page.locator("#outbox-signed-out")).to_be_hidden()
     assert stored() == [(question_id, "sua", "ann")]
 
 
@@ -121,6 +122,29 @@ def test_a_stale_save_shows_both_texts_even_after_a_reload(
         text_of(project, question_id).state,
         text_of(project, question_id).revised_answer,
     ) == outcome
+
+
+def test_two_tabs_do_not_serve_one_item_twice_or_drop_each_others_drafts(project, ann, page_of):
+    one = page_of(ann)
+    other = one.context.new_page()
+    other.goto(one.url)
+    assert on_show(other) == on_show(one)
+    saved = correct(one, "una")
+    expect(other.locator("[data-question-id]")).not_to_have_attribute("data-question-id", saved)
+    one.fill("[name=answer]", "a met")
+    other.keyboard.press("Enter")
+    all_stored(other)
+    one.reload()
+    expect(one.locator("[name=answer]")).to_have_value("a met")
+
+
+def test_a_discarded_save_is_not_shown_as_saved(project, ann, bob, page_of):
+    page = page_of(ann)
+    save(project, bob, on_show(page), answer="sua")
+    correct(page, "mia")
+    page.get_by_role("button", name="Look at it").click()
+    page.get_by_role("button", name="Discard mine").click()
+    expect(page.locator("#recent li")).to_have_count(0)
 
 
 def test_work_goes_on_while_the_server_is_killed_and_restarted(vaglio, open_browser):

@@ -175,6 +175,14 @@ def test_an_admin_draws_a_sample_changes_settings_and_invites_someone(project, a
     expect(page.get_by_role("link", name="Next: Review items")).to_be_visible()
 
 
+def test_an_import_is_undone_from_its_job(project, admin, page_of):
+    page = page_of(admin, f"/projects/gqa/jobs/{Job.objects.get().pk}/")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Undo this job").click()
+    expect(page.get_by_text("This job was undone.")).to_be_visible()
+    assert not project.items.exists()
+
+
 def test_a_job_says_that_no_worker_runs_and_can_be_cancelled_and_retried(project, admin, page_of):
     job = enqueue(order_release(project), admin)
     page = page_of(admin, f"/projects/gqa/jobs/{job.pk}/")

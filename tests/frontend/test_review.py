@@ -111,6 +111,25 @@ def test_a_photo_that_failed_to_load_comes_back(project, ann, page_of):
     expect(photo).to_have_js_property("naturalWidth", 64)
 
 
+def test_an_edit_must_be_saved_or_reset_before_a_skip_and_undo_reaches_past_skips(page, project):
+    first = on_show(page)
+    press(page, "Enter")
+    second = on_show(page)
+    press(page, "a", "x", "Escape", "s")
+    assert on_show(page) == second
+    press(page, "r", "s", "u")
+    all_stored(page)
+    assert (on_show(page), text_of(project, first).state) == (first, "silver")
+
+
+def test_a_comment_can_be_typed_straight_after_the_flag_key(page):
+    press(page, "f")
+    page.keyboard.type("vedi 2 cani")
+    press(page, "Enter")
+    all_stored(page)
+    assert Revision.objects.values_list("reason", "comment").get() == ("english", "vedi 2 cani")
+
+
 def test_held_by_others_is_told_from_all_done(page, bob, page_of):
     expect(page_of(bob).get_by_role("heading", name="The rest is held by others")).to_be_visible()
 

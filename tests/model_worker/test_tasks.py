@@ -119,12 +119,16 @@ def test_predictions_are_scored_by_equality_against_the_chosen_text(project):
     assert [(score["correct"], score["total"]) for score in scores] == [(1, 2), (2, 6), (1, 6)]
 
 
-def test_gold_that_was_looked_up_stays_out_of_the_score_and_the_score_says_so(project, ann):
+def test_only_sampled_gold_makes_a_score_unless_other_gold_is_asked_for(project, ann):
     save(project, ann, "q1")
     save(project, ann, "q2", route="search")
+    assert evaluate(project, baseline="random")["against"] == "silver"
+    asked = evaluate(project, baseline="random", against="gold")
+    assert (asked["total"], "estimates nothing" in asked["notes"][1]) == (2, True)
+    load(project, gold=italian(1, 3))
     score = evaluate(project, baseline="random")
-    assert score["total"] == 1
-    assert "Left out 1 that were validated but not chosen at random." in score["notes"]
+    assert (score["against"], score["total"]) == ("gold", 1)
+    assert "Left out 2 that were validated outside any sample." in score["notes"]
 
 
 def test_the_majority_comes_from_training_when_there_is_any(project):
@@ -136,7 +140,7 @@ def test_the_majority_comes_from_training_when_there_is_any(project):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({}, "exactly one"),
+        ({}, "and only one"),
         ({"run": 99}, "no run 99"),
         ({"baseline": "majority", "against": "gold"}, "no gold to score against"),
         ({"predictions": {"other": "x"}}, "answers none of the questions"),

@@ -3,12 +3,13 @@
  *
  * data-method: other than POST. data-then: where to go, with {field} taken from the answer.
  * data-reveal: a field of the answer to show instead. data-on-change: submit on every choice.
- * data-list, on a control: its value goes into a list.
+ * data-confirm: a question to ask first. data-list, on a control: its value goes into a list.
  */
 
 import { call, explain } from "./api.js";
 import { element } from "./dom.js";
 import { refresh } from "./live.js";
+import { newId } from "./outbox.js";
 
 /**
  * @param {HTMLFormElement} form
@@ -46,6 +47,7 @@ function bodyOf(form, submitter) {
  */
 async function submit(form, submitter) {
   const { api, method = "POST", then, reveal } = form.dataset;
+  if (form.elements.save_id) form.elements.save_id.value = newId();
   const body = bodyOf(form, submitter);
   const show = (content) => {
     form.querySelector(".outcome")?.remove();
@@ -74,7 +76,7 @@ addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.dataset.api) return;
   event.preventDefault();
-  if (!form.ariaBusy) submit(form, event.submitter);
+  if (!form.ariaBusy && (!form.dataset.confirm || confirm(form.dataset.confirm))) submit(form, event.submitter);
 });
 
 addEventListener("change", ({ target }) => {

@@ -1,4 +1,12 @@
 import { byId } from "./dom.js";
 import { PhotoStage } from "./photo.js";
+import { actionFor } from "./review/keys.js";
 
 new PhotoStage(byId("stage")).show(JSON.parse(byId("item").textContent));
+
+// As on the review screen, Enter saves: a question has no line breaks.
+document.querySelector("textarea").addEventListener("keydown", (event) => {
+  if (actionFor(event) !== "accept") return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+});

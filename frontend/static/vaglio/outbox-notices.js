@@ -17,26 +17,39 @@ function showNotices() {
   notice.firstChild.textContent = `${counted(length, "save")} could not be stored as it stood.`;
 }
 
+/**
+ * @param {{state: string}} theirs
+ * @param {boolean} own
+ * @returns {string}
+ */
+function outcomeOfKeeping({ state }, own) {
+  if (state === "excluded") return "The item stays excluded. If you keep yours, it goes into its history.";
+  if (state === "gold" && (own || "reviewer" in dialog.dataset)) return "If you keep yours, it replaces the other.";
+  return "If you keep yours, a reviewer chooses between the two.";
+}
+
 /** Shows the oldest refused save, beside the text that it met. */
 export function openProblem() {
   const [entry] = refused();
   if (!entry) return;
   const theirs = entry.refusal.data.current;
+  const own = theirs?.author === dialog.dataset.username;
   const part = (name) => dialog.querySelector(`[data-show="${name}"]`);
-  byId("problem-title").textContent = theirs ? entry.refusal.data.detail : explain(entry.refusal);
+  byId("problem-title").textContent = theirs ? `${own ? "You" : "Someone"} saved this item meanwhile` : explain(entry.refusal);
   part("english").textContent = entry.english;
   part("question").textContent = entry.body.question ?? "";
   part("answer").textContent = entry.body.answer ?? "";
   for (const each of dialog.querySelectorAll("[data-if-conflict]")) each.hidden = !theirs;
   if (theirs) {
     part("author").textContent = `${theirs.author ?? "Imported"} (${theirs.state})`;
+    part("outcome").textContent = outcomeOfKeeping(theirs, own);
     renderDiff(part("theirQuestion"), entry.body.question, theirs.question, { removals: false });
     renderDiff(part("theirAnswer"), entry.body.answer, theirs.answer, { removals: false });
   }
   dialog.querySelector("form").onsubmit = ({ submitter: { value } }) => {
     const body = theirs ? { ...entry.body, base_revision: theirs.id } : entry.body;
     if (value === "keep") outbox.update({ ...entry, body, refusal: undefined });
-    if (value === "drop") outbox.remove(entry);
+    if (value === "drop") outbox.discard(entry);
   };
   dialog.showModal();
 }

@@ -56,6 +56,20 @@ class Outbox extends EventTarget {
     this.#changed();
   }
 
+  /** @param {Entry} entry One that was refused, and that its author gives up. */
+  discard(entry) {
+    this.remove(entry);
+    this.dispatchEvent(new CustomEvent("discarded", { detail: entry }));
+  }
+
+  /** @param {StorageEvent} event */
+  noticeOtherTab({ key, oldValue, newValue }) {
+    if (key?.startsWith(this.#shelf.prefix) && newValue && !oldValue) {
+      this.dispatchEvent(new CustomEvent("added-elsewhere", { detail: JSON.parse(newValue) }));
+    }
+    this.#changed();
+  }
+
   /** @param {import("./api.js").Reply} reply Any answer says how the link is. */
   heard(reply) {
     const answered = reply.ok || isRefusal(reply);
@@ -88,5 +102,5 @@ export const outbox = new Outbox();
 
 setInterval(() => outbox.send(), RETRY_MS);
 addEventListener("online", () => outbox.send());
-addEventListener("storage", () => outbox.dispatchEvent(new Event("change")));
+addEventListener("storage", (event) => outbox.noticeOtherTab(event));
 outbox.send();

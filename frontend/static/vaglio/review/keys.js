@@ -8,7 +8,7 @@ const KEYS = [
   ["Q", "editQuestion", "Edit the question"],
   ["A", "editAnswer", "Edit the answer; ↓ and ↑ complete it"],
   ["Esc", "leaveField", "Leave the field, keeping what you typed"],
-  ["M", "machineText", "Put the machine text back in the fields"],
+  ["R", "reset", "Reset: drop your edit or, with none, take the machine text"],
   ["B", "back", "Go back one item"],
   ["U", "undo", "Undo your last save"],
   ["S", "skip", "Skip, and leave the item to someone else"],

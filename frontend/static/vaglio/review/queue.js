@@ -14,7 +14,10 @@ const RENEW_MS = 60_000;
 // Leases are renewed only for someone who is still there, so that the others' items come back.
 const AWAY_MS = 5 * 60_000;
 
-/** Fires "change" when an answer from the server has been taken in. */
+/** @param {Slot} slot */
+const isUntouched = (slot) => !slot.sent && !hasUnsentEdit(slot);
+
+/** Fires "change" when its items change other than by the annotator's own hand. */
 export class Queue extends EventTarget {
   /** @type {Slot[]} */
   behind = [];
@@ -44,6 +47,14 @@ export class Queue extends EventTarget {
     this.searching = Object.keys(scope.filters).length > 0;
     this.ahead = saver.drafts.all();
     setInterval(() => this.#tend(), RETRY_MS);
+    // Someone's tabs share their leases, so each lets go of what another has saved.
+    outbox.addEventListener("added-elsewhere", ({ detail: entry }) => {
+      if (entry.url !== saver.urls.revisions) return;
+      this.#drop((slot) => slot.item.question_id === entry.questionId && isUntouched(slot));
+    });
+    outbox.addEventListener("discarded", ({ detail: entry }) => {
+      if (this.#drop((slot) => slot.sent && slot.sent.save_id === entry.body.save_id)) this.count(-1);
+    });
   }
 
   /** @returns {Slot | undefined} */
@@ -73,7 +84,6 @@ export class Queue extends EventTarget {
   }
 
   skip() {
-    this.saver.dropDraft(this.current);
     if (!this.current.sent) this.#skips.push(this.current.item.question_id);
     this.forward();
     this.fetch();
@@ -114,8 +124,8 @@ export class Queue extends EventTarget {
    * @param {number} size How many items were asked for.
    */
   #takeIn({ items, lost, ...status }, size) {
-    const untouched = (slot) => !slot.sent && !hasUnsentEdit(slot) && slot !== this.current;
-    this.ahead = this.ahead.filter((slot) => !(untouched(slot) && lost.includes(slot.item.question_id)));
+    const isLost = (slot) => isUntouched(slot) && slot !== this.current && lost.includes(slot.item.question_id);
+    this.ahead = this.ahead.filter((slot) => !isLost(slot));
     const known = new Set(this.#idsAhead);
     this.ahead.push(...items.filter((item) => !known.has(item.question_id)).map((item) => newSlot(item, status.route)));
     if (this.searching && items.length) this.scope.after = items.at(-1).question_id;
@@ -123,10 +133,22 @@ export class Queue extends EventTarget {
     this.status = status;
   }
 
+  /**
+   * @param {(slot: Slot) => boolean} unwanted
+   * @returns {boolean} Whether there was any.
+   */
+  #drop(unwanted) {
+    const found = [...this.ahead, ...this.behind].some(unwanted);
+    this.ahead = this.ahead.filter((slot) => !unwanted(slot));
+    this.behind = this.behind.filter((slot) => !unwanted(slot));
+    this.dispatchEvent(new Event("change"));
+    return found;
+  }
+
   #tend() {
     const present = Date.now() - this.#activeAt < AWAY_MS;
     const due = Date.now() - this.#fetchedAt > RENEW_MS;
-    const needy = this.#skips.length || !this.current || (this.#wantsMore && !this.ranOut);
+    const needy = this.#skips.length || !this.current || outbox.link !== "up" || (this.#wantsMore && !this.ranOut);
     if (!document.hidden && (present ? due || needy : !this.current && due)) this.fetch();
   }
 }

@@ -9,7 +9,7 @@ import { PhotoStage } from "../photo.js";
 import { Completion } from "./completion.js";
 import { actionFor, listKeys } from "./keys.js";
 import { Queue } from "./queue.js";
-import { Saver, hasUnsentEdit } from "./slots.js";
+import { Saver, earlierText, hasUnsentEdit } from "./slots.js";
 import { showStatus } from "./status.js";
 
 const setup = JSON.parse(byId("setup").textContent);
@@ -67,8 +67,9 @@ function showEdits() {
     if (machine === text[name]) byId(`${name}-diff`).replaceChildren();
     else renderDiff(byId(`${name}-diff`), machine, text[name]);
   }
-  const state = sent ? { validate: "gold", flag: "flagged" }[sent.verdict] : item.state;
-  Object.assign(byId("state"), { className: `badge ${state}`, textContent: sent ? `your save: ${state}` : state });
+  const own = { validate: ["done", "you saved this"], flag: ["flagged", "you flagged this"] }[sent?.verdict];
+  const [look, label] = own ?? [item.state, item.state];
+  Object.assign(byId("state"), { className: `badge ${look}`, textContent: label });
   byId("accept-label").textContent = hasUnsentEdit(shown) ? "Save correction" : sent ? "Next" : "Accept";
   byId("editor-error").hidden = true;
 }
@@ -118,12 +119,15 @@ const itemActions = {
     fields.answer.select();
   },
   leaveField: () => document.activeElement.blur(),
-  machineText() {
-    shown.text = { question: shown.item.silver_question ?? "", answer: shown.item.silver_answer ?? "" };
+  reset() {
+    shown.text = earlierText(shown);
     saver.keepDraft(shown);
     showText();
   },
-  skip: () => moveOn(() => queue.skip()),
+  skip() {
+    if (hasUnsentEdit(shown)) complain("Save your edit, or reset it, before you skip.");
+    else moveOn(() => queue.skip());
+  },
   flag() {
     flagForm.reset();
     byId("flag").showModal();
@@ -135,8 +139,8 @@ const itemActions = {
 const otherActions = {
   back: () => queue.back(),
   undo() {
-    if (!shown?.sent) queue.back();
-    if (!queue.current?.sent) return;
+    if (!shown?.sent && !queue.behind.some((slot) => slot.sent)) return;
+    while (!queue.current?.sent) queue.back();
     saver.undo(queue.current);
     queue.count(-1);
     showItem(queue.current);
@@ -187,10 +191,13 @@ editor.addEventListener("input", () => {
 editor.addEventListener("submit", (event) => event.preventDefault());
 
 flagForm.addEventListener("keydown", (event) => {
-  const reason = event.target.type === "radio" && /^\d$/.test(event.key) && flagForm.elements.reason[event.key - 1];
-  if (!reason) return;
-  event.preventDefault();
-  reason.checked = true;
+  if (event.target.type !== "radio" || event.key.length > 1 || event.key === " ") return;
+  const reason = flagForm.elements.reason[event.key - 1];
+  if (reason) {
+    event.preventDefault();
+    reason.checked = true;
+  }
+  // Any other character is the comment's first.
   flagForm.elements.comment.focus();
 });
 

@@ -12,6 +12,7 @@ import { Shelf } from "../storage.js";
  * @property {Text} text
  * @property {number} seconds
  * @property {Sent} [sent]
+ * @property {boolean} [drafted] Another tab may hold the same item, and a draft of its own.
  */
 
 /**
@@ -43,6 +44,17 @@ export const newSlot = (item, route) => ({ item, route, text: loadedText(item), 
  */
 export const hasUnsentEdit = (slot) => !sameText(slot.text, slot.sent ?? loadedText(slot.item));
 
+/**
+ * The text before the unsent edit or, with no such edit, the machine's.
+ * @param {Slot} slot
+ * @returns {Text}
+ */
+export function earlierText(slot) {
+  const machine = { question: slot.item.silver_question ?? "", answer: slot.item.silver_answer ?? "" };
+  const { question, answer } = hasUnsentEdit(slot) ? (slot.sent ?? loadedText(slot.item)) : machine;
+  return { question, answer };
+}
+
 /** Puts slots' text where a reload or a dropped network cannot lose it. */
 export class Saver {
   /**
@@ -62,13 +74,10 @@ export class Saver {
 
   /** @param {Slot} slot */
   keepDraft(slot) {
-    if (hasUnsentEdit(slot)) this.drafts.put(slot.item.question_id, slot);
-    else this.dropDraft(slot);
-  }
-
-  /** @param {Slot} slot */
-  dropDraft(slot) {
-    this.drafts.remove(slot.item.question_id);
+    const wasDrafted = slot.drafted;
+    slot.drafted = hasUnsentEdit(slot);
+    if (slot.drafted) this.drafts.put(slot.item.question_id, slot);
+    else if (wasDrafted) this.drafts.remove(slot.item.question_id);
   }
 
   /**
@@ -90,7 +99,7 @@ export class Saver {
       replaces: sent?.save_id ?? null,
     });
     slot.sent = next;
-    this.dropDraft(slot);
+    this.keepDraft(slot);
   }
 
   /** @param {Slot} slot What was typed stays in the fields. */

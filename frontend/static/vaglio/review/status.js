@@ -33,7 +33,7 @@ function showProgress(queue, earlier) {
     const { done, total, route } = queue.status;
     bar.max = (queue.searching ? Number(bar.dataset.found) : total) || 1;
     bar.value = queue.searching ? queue.moved : done + queue.judgedSinceFetch;
-    const scope = { sample: "in the sample", queue: "in the project", search: "found" }[route];
+    const scope = { sample: "judgements", queue: "in the project", search: "found" }[route];
     byId("progress-text").textContent = `${bar.value.toLocaleString("en")} of ${bar.max.toLocaleString("en")} ${scope}`;
   }
   const times = queue.behind.filter((slot) => slot.sent && slot.seconds < BREAK_SECONDS).slice(-PACE_ITEMS).map((slot) => slot.seconds);
@@ -48,21 +48,26 @@ function showProgress(queue, earlier) {
  * @returns {HTMLElement}
  */
 function recentRow({ sent, text }, entries) {
+  const { question, answer } = sent ?? text;
   const entry = sent && entries.find((each) => each.body.save_id === sent.save_id);
   let [state, look] = sent?.verdict === "flag" ? ["flagged", "flagged"] : ["saved", "done"];
   if (!sent) [state, look] = ["skipped", ""];
   else if (entry?.refusal) [state, look] = ["needs you", "failed"];
   else if (entry) [state, look] = [outbox.link === "up" ? "saving" : "waiting", "waiting"];
-  return element("li", {}, element("span", { dir: "auto" }, `${text.question} ${text.answer}`), element("span", { className: `badge ${look}` }, state));
+  return element("li", {}, element("span", { dir: "auto" }, `${question} ${answer}`), element("span", { className: `badge ${look}` }, state));
 }
 
 /** @param {import("./queue.js").Queue} queue */
-function showIdle({ status, refusal, ranOut, behind }) {
-  let reason = status?.held_by_others ? "held" : status?.route;
+function showIdle({ status, refusal, ranOut, behind, judgedSinceFetch }) {
+  let reason = status?.held_by_others && status.route !== "search" ? "held" : status?.route;
   if (refusal) reason = "refused";
   else if (!ranOut) reason = outbox.link === "up" ? "loading" : "unreachable";
   const idle = byId("idle");
   for (const message of idle.querySelectorAll("[data-idle]")) message.hidden = message.dataset.idle !== reason;
+  const rest = status ? Math.max(status.total - status.done - judgedSinceFetch, 0) : 0;
+  byId("sample-rest").textContent = rest ? `It still needs ${counted(rest, "judgement")}: from a second person, on skipped items, or on items not yet translated.` : "It is complete.";
+  byId("search-rest").hidden = !status?.held_by_others;
+  byId("search-rest").firstChild.textContent = `${counted(status?.held_by_others ?? 0, "item")} did not come up, being held by others.`;
   byId("refusal").textContent = refusal;
   idle.querySelector('[data-action="back"]').hidden = !behind.length;
   const unskip = idle.querySelector('[data-action="unskip"]');
