@@ -77,14 +77,14 @@ def edit_rate(project: Project) -> float | None:
         latest__state=State.GOLD, machine__pk__isnull=False, pk__in=unsought
     )
     first = Silver.objects.filter(item=OuterRef("pk")).order_by("pk")[:1]
-    same = {
-        f"latest__{field}": Coalesce(
-            f"latest__shown_silver__{field}", Subquery(first.values(field))
-        )
+    # Imported gold was shown no silver, so it is compared with the item's first.
+    question, answer = (
+        Coalesce(f"latest__shown_silver__{field}", Subquery(first.values(field)))
         for field in ("question", "answer")
-    }
-    total = gold.count()
-    return 1 - gold.filter(**same).count() / total if total else None
+    )
+    same = Q(latest__question=question, latest__answer=answer)
+    counts = gold.aggregate(total=Count("pk"), same=Count("pk", filter=same))
+    return 1 - counts["same"] / counts["total"] if counts["total"] else None
 
 
 def work_by_person(project: Project) -> QuerySet[Any]:

@@ -1,6 +1,5 @@
 """Reviewing, finding and deciding items."""
 
-from pathlib import Path
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -18,16 +17,12 @@ from annotation.stats import question_types
 from frontend.views.base import Context, SignedInRequest, project_page
 
 PAGE_SIZE = 50
-STATIC = Path(__file__).parent.parent / "static"
-# Named up front, so that a slow link fetches them together and not import by import.
-MODULES = sorted(path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*.js"))
 
 
 @project_page("review", Role.ANNOTATOR)
 def review(request: SignedInRequest, project: Project) -> Context:
     filters = _filters(request)
     return {
-        "modules": MODULES,
         "reasons": FlagReason.choices,
         "filters": filters,
         "found": to_go_through(project, filters).count() if filters else None,

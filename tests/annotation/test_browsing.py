@@ -4,6 +4,7 @@ from annotation import pace
 from annotation.boxes import Box, mentioned, named_boxes
 from annotation.browsing import find_items
 from annotation.stats import answer_vocabulary
+from tests import needs
 from tests.builders import (
     changed,
     english,
@@ -68,6 +69,12 @@ def test_progress_pace_and_edit_rate(worked_on, bob):
     load(worked_on, target=[changed(italian()[2], answer="ritradotta")])
     assert pace.edit_rate(worked_on) == 0.5
     assert list(pace.saves_by_day(worked_on).values())[-1] == 4
+
+
+def test_the_edit_rate_of_the_published_gold_is_the_known_one(empty_project):
+    data = needs.real_data()
+    load(empty_project, target=data / "it/testdev.json.gz", gold=data / "it/testdev_gold.json.gz")
+    assert pace.edit_rate(empty_project) == pytest.approx(269 / 2000)
 
 
 def test_the_vocabulary_holds_machine_and_typed_answers_and_follows_imports(worked_on):

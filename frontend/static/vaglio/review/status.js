@@ -3,7 +3,7 @@
 import { byId, counted, element } from "../dom.js";
 import { outbox } from "../outbox.js";
 
-const RECENT = 4;
+const RECENT = 3;
 const PACE_ITEMS = 30;
 const BREAK_SECONDS = 120;
 
