@@ -92,7 +92,7 @@ def _revised(**conditions: object) -> QuerySet[Any]:
 
 
 def _with_flag(items: QuerySet[Any], flag: str) -> QuerySet[Any]:
-    notices = Notice.objects.filter(Notice.OPEN)
+    notices = Notice.still_open()
     if flag in Notice.Reason.values:
         return items.filter(pk__in=notices.filter(reason=flag).values("item"))
     unresolved = Q(latest__state__in=UNRESOLVED)

@@ -55,7 +55,7 @@ def item_cards(
     photos = Photo.objects.filter(project=project, image_id__in=image_ids).order_by("pk")
     newest = {photo.image_id: photo for photo in photos}
     notices = defaultdict(list)
-    for notice in Notice.objects.filter(Notice.OPEN, item__in=pks).order_by("pk"):
+    for notice in Notice.still_open().filter(item__in=pks).order_by("pk"):
         notices[notice.item_id].append(notice)
     versions = defaultdict(list)
     held = [pk for pk, text in texts.items() if text.revision_state not in (None, State.GOLD)]

@@ -133,4 +133,4 @@ def _settle_notices(revision: Revision, shown: Sequence[int]) -> None:
         settled = Q(reason=Notice.Reason.EMPTY_TEXT)
         if revision.author and revision.author.is_reviewer:
             settled |= Q(pk__in=shown)
-        revision.item.notices.filter(Notice.OPEN, settled).update(settled_by=revision)
+        Notice.still_open().filter(settled, item=revision.item).update(settled_by=revision)

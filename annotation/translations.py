@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -11,7 +12,7 @@ from annotation.errors import Refused
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.language.folding import search_text
-from annotation.models import Batch, CachedTranslation, Item, Job, Notice, Project, Silver
+from annotation.models import Batch, CachedTranslation, Job, Notice, Project, Silver
 from annotation.projects import get_split
 from annotation.texts import ItemText, with_texts
 
@@ -45,13 +46,15 @@ def model_name(model: str) -> str:
     return Path(model).name if Path(model).is_absolute() else model
 
 
-def to_translate(project: Project, split: str | None, replace_unless: str | None) -> QuerySet[Item]:
-    """English with no silver; and, given a signature, unvalidated silver with another one."""
+def to_translate(project: Project, split: str | None, signature: str, again: bool) -> QuerySet[Any]:
+    """English with no silver, or on which another engine failed. `again` adds all other silver."""
     items = get_split(project, split).items if split else project.items
-    wanted = Q(machine__pk=None)
-    if replace_unless:
-        own = project.batches.filter(signature=replace_unless)
-        wanted |= Q(latest__pk=None) & ~Q(machine__batch__in=own)
+    replaceable = Q(latest__pk=None) & ~Q(
+        machine__batch__in=project.batches.filter(signature=signature)
+    )
+    if not again:
+        replaceable &= Q(machine__method=Silver.Method.FAILED)
+    wanted = Q(machine__pk=None) | replaceable
     return with_texts(items.all()).filter(wanted, english__pk__isnull=False).order_by("pk")
 
 

@@ -23,7 +23,7 @@ def translate(
     project = context.project
     context.stage(f"Loading {translations.model_name(model)}")
     engine = load_engine(model, prefix)
-    waiting = translations.to_translate(project, split, engine.signature if again else None)
+    waiting = translations.to_translate(project, split, engine.signature, again)
     if not (total := waiting.count()):
         context.log("Every item with English already has a machine translation.")
         if not again:

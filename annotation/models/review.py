@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Now
 
 from annotation.models.accounts import User
@@ -95,4 +96,9 @@ class Notice(Batched):
     answer = models.TextField()
     settled_by = models.ForeignKey(Revision, models.RESTRICT, null=True, related_name="+")
 
-    OPEN = models.Q(settled_by=None) | models.Q(settled_by__undone_by__isnull=False)
+    @classmethod
+    def still_open(cls) -> models.QuerySet["Notice"]:
+        """A failed translation's notice also ends when the item gets another translation."""
+        unsettled = Q(settled_by=None) | Q(settled_by__undone_by__isnull=False)
+        later = Silver.objects.filter(item=OuterRef("item"), batch__gt=OuterRef("batch"))
+        return cls.objects.filter(unsettled, Q(batch__signature="") | ~Exists(later))

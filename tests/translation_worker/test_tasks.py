@@ -3,7 +3,7 @@ import pytest
 from annotation.browsing import find_items
 from annotation.errors import Refused
 from annotation.formats.gqa import lxmert_record
-from annotation.models import CachedTranslation, Silver
+from annotation.models import Batch, CachedTranslation, Silver
 from annotation.projects import change_settings
 from annotation.translations import order_translation
 from tests.builders import (
@@ -16,9 +16,10 @@ from tests.builders import (
     text_of,
 )
 from tests.translation_worker.tiny_marian import EXAMPLES, shared_folder
-from translation_worker import tasks
+from translation_worker import pipeline, tasks
 from translation_worker.engine import Engine
 
+FAILED = pipeline.Translation("", "", "failed")
 SOURCE = [lxmert_record(f"q{n:02}", "p1", *example[:2]) for n, example in enumerate(EXAMPLES)]
 TARGET = [lxmert_record(f"q{n:02}", "p1", *example[2:]) for n, example in enumerate(EXAMPLES)]
 
@@ -81,6 +82,17 @@ def test_an_item_that_cannot_be_translated_goes_to_a_reviewer_and_into_no_file(u
     assert translate(untranslated) == len(EXAMPLES)
     assert find_items(untranslated, flag="any").get().question_id == "long"
     assert exported(untranslated, "testdev.json") == TARGET
+
+
+def test_another_model_takes_up_what_one_failed_on(untranslated, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "translate_pairs", lambda _, pairs, **__: [FAILED] * len(pairs))
+        translate(untranslated)
+    assert find_items(untranslated, flag="any").count() == len(EXAMPLES)
+    assert translate(untranslated) == 0
+    Batch.objects.exclude(signature="").update(signature="of another model")
+    assert translate(untranslated) == len(EXAMPLES)
+    assert not find_items(untranslated, flag="any").exists()
 
 
 def test_a_model_that_cannot_be_loaded_fails_the_job_and_fakes_nothing(untranslated, tmp_path):
