@@ -18,7 +18,7 @@ from annotation.models import (
     State,
 )
 from annotation.projects import get_split
-from annotation.texts import live_revisions, with_texts
+from annotation.texts import has_silver, live_revisions, with_texts
 
 FLAGS = {
     "any": "Anything for a reviewer",
@@ -67,7 +67,7 @@ def find_items(
 
 def _in_state(items: QuerySet[Any], state: str) -> QuerySet[Any]:
     if state in (State.UNTRANSLATED, State.SILVER):
-        translated = Exists(Silver.objects.filter(item=OuterRef("pk")))
+        translated = has_silver()
         return items.filter(
             ~Exists(live_revisions()), translated if state == State.SILVER else ~translated
         )

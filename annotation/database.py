@@ -1,9 +1,8 @@
 """The few things that differ between SQLite and PostgreSQL, and the project lock."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection, models, transaction
@@ -12,8 +11,6 @@ from psycopg2.extras import execute_values
 
 from annotation.errors import Refused
 from annotation.models import Project
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -67,12 +64,6 @@ def update_statistics() -> None:
     """After a large write, the query planner must learn how the tables have grown."""
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
-
-
-def chunks(values: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(values)
-    while chunk := list(islice(remaining, size)):
-        yield chunk
 
 
 def validate(instance: models.Model, exclude: Sequence[str] = ()) -> None:

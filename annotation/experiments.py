@@ -9,10 +9,10 @@ from annotation.models import Job, Project, Run, SplitRole
 from annotation.projects import get_split
 from annotation.recipes import RECIPES
 from annotation.releases import get_release
+from annotation.seeds import check_seed
 
 DEFAULT_RECIPE = "small"
 BASELINES = ("majority", "random")
-MAX_SEED = 2**32 - 1
 
 
 def order_training(
@@ -26,8 +26,7 @@ def order_training(
 ) -> Order:
     if recipe not in RECIPES:
         raise Refused(f"There is no recipe '{recipe}'. The recipes: {', '.join(RECIPES)}.")
-    if not 0 <= seed <= MAX_SEED:
-        raise Refused(f"The seed must be between 0 and {MAX_SEED}.")
+    check_seed(seed)
     train = sorted({get_split(project, name).name for name in train})
     valid = get_split(project, valid).name if valid else None
     if valid in train:

@@ -17,12 +17,11 @@ from annotation.models import (
     Project,
     Route,
     SampleItem,
-    Silver,
     SplitRole,
     State,
     User,
 )
-from annotation.texts import live_revisions
+from annotation.texts import has_silver, live_revisions
 
 LEASE_TIME = timedelta(minutes=10)
 SKIP_TIME = timedelta(days=1)
@@ -117,7 +116,7 @@ def _pools(
         found = _after(to_go_through(project, request.filters), project, request.after)
         pks = [*have, *_in_order(found)[:SEARCH_AHEAD]]
         return Route.SEARCH, [Item.objects.filter(pk__in=pks).alias(seats=Value(1))]
-    translated = Exists(Silver.objects.filter(item=OuterRef("pk")))
+    translated = has_silver()
     members = open_sample_members(project)
     if request.past_samples or not members.exists():
         splits = sorted(project.splits.all(), key=lambda split: ROLE_ORDER.index(split.role))

@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from annotation.database import bytewise, locked, mark_changed
 from annotation.errors import Refused
 from annotation.models import Item, Revision, Sample, SampleItem, Split, State
+from annotation.seeds import check_seed
 from annotation.texts import with_texts
 
 DEFAULT_SIZE = 3000
@@ -39,8 +40,7 @@ def draw_sample(
         )
     if not 0 <= overlap <= 1:
         raise Refused("The overlap is a share from 0 to 1, such as 0.1.")
-    if not 0 <= seed < 2**32:
-        raise Refused(f"The seed must be between 0 and {2**32 - 1}.")
+    check_seed(seed)
     generator = random.Random(seed)
     chosen = systematic_sample(units, size, generator)
     pks = [unit.pk for unit in chosen]

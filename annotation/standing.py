@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from annotation.database import chunks
+from annotation.chunking import chunks
 from annotation.models import Revision, State, Verdict
 
 

@@ -57,6 +57,11 @@ def with_texts(items: QuerySet[Item]) -> QuerySet[Any]:
     )
 
 
+def has_silver() -> Exists:
+    """Whether the outer query's item has a machine translation."""
+    return Exists(Silver.objects.filter(item=OuterRef("pk")))
+
+
 def live_revisions() -> QuerySet[Revision]:
     """Those of the outer query's item that were not undone."""
     return Revision.objects.filter(item=OuterRef("pk"), undone_by=None)

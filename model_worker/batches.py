@@ -1,8 +1,7 @@
 """Examples to tensors. Features are read from disk a batch at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,12 +13,6 @@ from annotation.formats.feature_store import FeatureStore, Regions
 from model_worker.examples import Example
 from model_worker.hardware import Hardware
 from model_worker.model import Batch, ModelConfig
-
-T = TypeVar("T")
-
-
-def chunks(things: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (things[start : start + size] for start in range(0, len(things), size))
 
 
 @dataclass(frozen=True)

@@ -40,12 +40,14 @@ def train(
     release = get_release(context.project, release_id) if release_id else current_release(context)
     features = _features(release)
     context.stage("Reading the release")
-    selections = [_examples(release, names, features) for names in (train, [valid]) if names[0]]
-    notes = [note for selection in selections for note in selection.notes()]
+    selection = _examples(release, train, features)
+    notes = selection.notes()
     if valid:
-        learn, choose = (selection.examples for selection in selections)
+        validation = _examples(release, [valid], features)
+        learn, choose = selection.examples, validation.examples
+        notes += validation.notes()
     else:
-        learn, choose = hold_back(selections[0].examples, seed)
+        learn, choose = hold_back(selection.examples, seed)
     for note in [*notes, f"Training on {len(learn):,} items; {len(choose):,} choose the epoch."]:
         context.log(note)
 
@@ -119,7 +121,7 @@ def _features(release: Release) -> FeatureStore:
 
 
 def _examples(
-    release: Release, splits: list[Any], features: FeatureStore
+    release: Release, splits: list[str], features: FeatureStore
 ) -> release_data.Selection:
     for name in splits:
         if name not in release.manifest["splits"]:

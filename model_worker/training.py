@@ -10,11 +10,12 @@ from typing import TypedDict
 import torch
 from torch import nn
 
+from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.formats.feature_store import FeatureStore
 from annotation.progress import Progress
 from annotation.recipes import Recipe
-from model_worker.batches import Batcher, chunks
+from model_worker.batches import Batcher
 from model_worker.checkpoint import Checkpoint
 from model_worker.examples import Example
 from model_worker.hardware import best_hardware

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from annotation.database import chunks
+from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.formats.feature_store import write_store
 from annotation.formats.files import open_input

@@ -8,7 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
-from annotation.database import chunks, insert_rows
+from annotation.chunking import chunks
+from annotation.database import insert_rows
 from annotation.importing.staging import Record, Staging
 from annotation.language.answers import canonical_answer
 from annotation.language.folding import search_text
