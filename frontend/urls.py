@@ -1,7 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import include, path, reverse_lazy
 
-from frontend.views import admin, items, overview, results, site, team
+from frontend.views import admin, fixes, items, overview, results, risk, site, team, translation
 
 in_project = [
     path("", overview.overview, name="overview"),
@@ -11,6 +11,9 @@ in_project = [
     path("decisions/", items.decisions, name="decisions"),
     path("team/", team.team, name="team"),
     path("data/", admin.data, name="data"),
+    *translation.routes,
+    *risk.routes,
+    *fixes.routes,
     path("releases/", results.releases, name="releases"),
     path("models/", results.models, name="models"),
     path("jobs/", admin.jobs, name="jobs"),

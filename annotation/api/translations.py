@@ -1,3 +1,4 @@
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -24,3 +25,6 @@ class Translations(ProjectView):
     @starts_job(TranslateSerializer)
     def post(self, request: Request, **path: str) -> Response:
         return accepted(self, order_translation(self.project, **self.valid(TranslateSerializer)))
+
+
+routes = [path("translations/", Translations.as_view(), name="translations")]

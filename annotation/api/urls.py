@@ -2,7 +2,9 @@ from django.urls import include, path
 
 from annotation.api import (
     accounts,
+    checks,
     experiments,
+    fixes,
     imports,
     items,
     jobs,
@@ -21,7 +23,9 @@ in_project = [
     path("stats/", projects.Stats.as_view(), name="stats"),
     path("splits/<str:split>/", projects.SplitDetail.as_view(), name="split"),
     path("imports/", imports.Imports.as_view(), name="imports"),
-    path("translations/", translations.Translations.as_view(), name="translations"),
+    *translations.routes,
+    *checks.routes,
+    *fixes.routes,
     path("items/", items.ItemList.as_view(), name="items"),
     path("items/<path:question_id>/", items.ItemDetail.as_view(), name="item"),
     path("photos/<int:pk>/", items.PhotoFile.as_view(), name="photo"),

@@ -1,3 +1,4 @@
+from annotation.models import checks, fixes
 from annotation.models.accounts import Role, User
 from annotation.models.batches import Batch
 from annotation.models.experiments import Release, Run, Score
@@ -39,4 +40,6 @@ __all__ = [
     "User",
     "Verdict",
     "Worker",
+    "checks",
+    "fixes",
 ]

@@ -29,6 +29,9 @@ class Source(Batched):
     answer = models.TextField()
     search_text = models.TextField()
 
+    class Meta:
+        indexes = [models.Index(fields=["answer", "item"], name="source_cluster")]
+
 
 class Details(Batched):
     """What GQA's official format adds to the English."""
@@ -53,6 +56,7 @@ class Silver(Batched):
     answer = models.TextField()
     search_text = models.TextField()
     method = models.CharField(max_length=10, choices=Method)
+    confidence = models.FloatField(null=True, help_text="The translator's, from 0 to 1")
 
 
 class CachedTranslation(models.Model):

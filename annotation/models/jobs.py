@@ -13,6 +13,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import"
         TRANSLATE = "translate"
+        CHECK = "check"
         RELEASE = "release"
         TRAIN = "train"
         EVALUATE = "evaluate"
@@ -27,6 +28,7 @@ class Job(models.Model):
 
     QUEUES: dict[str, str] = {
         Kind.IMPORT: "data",
+        Kind.CHECK: "data",
         Kind.RELEASE: "data",
         Kind.TRANSLATE: "translate",
         Kind.TRAIN: "train",

@@ -2,7 +2,7 @@
 
 import click
 
-from backend.cli import accounts, data, experiments, servers
+from backend.cli import accounts, checks, data, experiments, fixes, servers, translation
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -19,8 +19,10 @@ for command in (
     data.undo,
     data.project_settings,
     data.split_role,
-    data.translate,
+    *translation.commands,
     data.sample,
+    *checks.commands,
+    *fixes.commands,
     data.export,
     data.stats,
     experiments.train,

@@ -93,24 +93,6 @@ def split_role(project: str, name: str, role: str) -> Output:
 
 @click.command()
 @click.argument("project")
-@click.option("--split", metavar="NAME", help="Only this split.")
-@click.option("--model", metavar="NAME_OR_DIR", help="Instead of the project's model.")
-@click.option("--prefix", help="Goes before every input.")
-@click.option("--again", is_flag=True, help="Also replace unvalidated silver of another origin.")
-@reports
-def translate(
-    project: str, split: str | None, model: str | None, prefix: str | None, again: bool
-) -> Output:
-    """Translate the items that have no machine translation."""
-    from annotation.projects import get_project
-    from annotation.translations import order_translation
-
-    result = run_job(order_translation(get_project(project), split, model, prefix, again))
-    return Output(result, "Job {job} translated {translated:,} items.".format(**result))
-
-
-@click.command()
-@click.argument("project")
 @click.option("--split", required=True, metavar="NAME")
 @click.option("--size", type=int, help="[default: 3000, or all of a smaller split]")
 @click.option("--seed", default=0, show_default=True)

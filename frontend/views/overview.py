@@ -69,7 +69,7 @@ def _steps(
         Step("Import", "data", Role.ADMIN, items > 0, f"{items:,} items", "Import questions"),
         Step(
             "Translate",
-            "data",
+            "translation",
             Role.ADMIN,
             items > 0 and not untranslated,
             f"{untranslated:,} to translate" if untranslated or not items else "Nothing left",

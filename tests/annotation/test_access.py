@@ -26,7 +26,7 @@ ROUTES = {
         GET api:release-file, GET api:runs, GET api:scores, GET api:samples, GET api:agreement,
         POST api:revert-item, POST api:revert-person, DELETE api:reversal""",
     "admin": """
-        GET people, GET data, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
+        GET people, GET data, GET translation, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
         GET api:inbox, GET api:users, POST api:projects, PATCH api:project, PATCH api:split,
         POST api:imports, POST api:translations, POST api:releases, POST api:runs, POST api:scores,
         POST api:samples, PATCH api:sample, POST api:job-cancel, POST api:job-retry,

@@ -48,7 +48,7 @@ def test_the_whole_loop_runs_in_a_browser_through_real_workers(vaglio, open_brow
         page.get_by_label("Region features from the inbox").select_option("features.tsv")
         run_job(page, "Import")
 
-    tab(page, "Data")
+    tab(page, "Translation")
     page.get_by_label("Model name or folder").fill(str(shared_folder()))
     run_job(page, "Translate")
 

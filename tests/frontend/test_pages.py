@@ -35,6 +35,7 @@ TABS = [
     "decisions/",
     "team/",
     "data/",
+    "translation/",
     "releases/",
     "models/",
     "jobs/",
