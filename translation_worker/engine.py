@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import torch
 import transformers
@@ -81,7 +82,7 @@ class Engine:
         return tidy(self.tokenizer.decode(tokens, skip_special_tokens=True))
 
 
-def load_engine(model: str, prefix: str) -> Engine:
+def load_engine(model: str, prefix: str, cache_folder: Path | None = None) -> Engine:
     """Load a model by hub name or folder. Raises Refused unless it can translate."""
     pretrained = load_pretrained(model, "cuda" if torch.cuda.is_available() else "cpu")
     with refusing(model, "it fails on its first sentences"):

@@ -1,7 +1,7 @@
 """Translates questions, then their answers: in context where that works, else alone."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from annotation.progress import Progress
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from translation_worker.engine import Engine
 
 Pair = tuple[str, str]
+ITEMS_AT_ONCE = 2048
 
 
 class Translation(NamedTuple):
@@ -21,6 +22,7 @@ class Translation(NamedTuple):
     question: str
     answer: str
     method: str
+    confidence: float | None = None
 
 
 class Cache(Protocol):
@@ -32,7 +34,15 @@ class Cache(Protocol):
 
 
 def translate_pairs(
-    engine: "Engine", pairs: Sequence[Pair], *, yes: str, no: str, cache: Cache, progress: Progress
+    engine: "Engine",
+    pairs: Sequence[Pair],
+    *,
+    yes: str,
+    no: str,
+    cache: Cache,
+    progress: Progress,
+    usual: Callable[[Sequence[str]], dict[str, str]] = lambda _: {},
+    questions: Sequence[str] | None = None,
 ) -> list[Translation]:
     """Translate (question, answer) pairs, keeping their order."""
 
@@ -42,11 +52,14 @@ def translate_pairs(
     pairs = [(tidy(question), tidy(answer)) for question, answer in pairs]
     fixed = {"yes": tidy(yes), "no": tidy(no)}
 
-    outputs = run(Prompt(question) for question, _ in pairs if not is_empty(question))
-    questions = {p.english: text for p, text in outputs.items() if not fault(p.english, text)}
+    if questions is None:
+        outputs = run(Prompt(question) for question, _ in pairs if not is_empty(question))
+        asked = {p.english: text for p, text in outputs.items() if not fault(p.english, text)}
+    else:
+        asked = {english: text for (english, _), text in zip(pairs, questions, strict=True)}
 
     open_pairs = [(q, a) for q, a in pairs if a.lower() not in fixed and not is_empty(a)]
-    joined = {(q, a): in_context(q, a, questions[q]) for q, a in open_pairs if q in questions}
+    joined = {(q, a): in_context(q, a, asked[q]) for q, a in open_pairs if q in asked}
     outputs = run(joined.values())
     contextual = {(q, a): extract(a, outputs[prompt]) for (q, a), prompt in joined.items()}
 
@@ -55,7 +68,7 @@ def translate_pairs(
     alone = {p.english: extract(p.english, text, spare_words=2) for p, text in outputs.items()}
 
     def assemble(english_question: str, english: str) -> Translation:
-        question = questions.get(english_question, "")
+        question = asked.get(english_question, "")
         if english.lower() in fixed:
             answer, method = fixed[english.lower()], "fixed"
         else:

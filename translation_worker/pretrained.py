@@ -31,7 +31,7 @@ def refusal(model: str, cause: str) -> Refused:
     )
 
 
-def load_pretrained(model: str, device: str) -> Pretrained:
+def load_pretrained(model: str, device: str = "cpu") -> Pretrained:
     if not model.strip():
         raise refusal('""', "no name is given")
     # Else transformers asks the hub, from a noisy thread, to convert older checkpoints.

@@ -3,6 +3,8 @@
 import unicodedata
 from typing import NamedTuple
 
+MAX_TOKENS = 200
+
 
 class Prompt(NamedTuple):
     """English to translate, and optionally the words that its translation must start with."""
