@@ -420,6 +420,89 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="GlossaryTerm",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("english", models.CharField(max_length=100)),
+                ("preferred", models.CharField(max_length=100)),
+                ("avoid", models.JSONField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="glossary",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["english"],
+            },
+        ),
+        migrations.CreateModel(
+            name="FixRule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("field", models.CharField(max_length=10)),
+                ("english", models.TextField()),
+                ("old", models.TextField()),
+                ("new", models.TextField()),
+                ("version", models.PositiveIntegerField()),
+                ("exceptions", models.JSONField(help_text="The question ids that it leaves alone")),
+                (
+                    "taught_by",
+                    models.JSONField(help_text="The ids of the splits where people made it"),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("undone_at", models.DateTimeField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "undone_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="fix_rules",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="FeatureSet",
             fields=[
                 (
@@ -1132,6 +1215,10 @@ class Migration(migrations.Migration):
                 fields=("project", "kind"),
                 name="one_bulk_writer_at_a_time",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="glossaryterm",
+            constraint=models.UniqueConstraint(fields=("project", "english"), name="one_term"),
         ),
         migrations.AddConstraint(
             model_name="release",
