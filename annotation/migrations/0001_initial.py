@@ -250,6 +250,8 @@ class Migration(migrations.Migration):
                         choices=[
                             ("import", "Import"),
                             ("translate", "Translate"),
+                            ("help", "Help"),
+                            ("tune", "Tune"),
                             ("check", "Check"),
                             ("release", "Release"),
                             ("train", "Train"),
@@ -304,6 +306,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "parent",
+                    models.ForeignKey(
+                        help_text="The job that it helps",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="helpers",
+                        to="annotation.job",
+                    ),
+                ),
+                (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -315,6 +327,39 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["-pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="Chunk",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("first_item", models.BigIntegerField()),
+                ("last_item", models.BigIntegerField()),
+                ("size", models.PositiveIntegerField()),
+                ("attempt", models.PositiveIntegerField(default=0, help_text="The holder's")),
+                ("counts", models.JSONField(help_text="Its result, once it is done", null=True)),
+                (
+                    "holder",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.job",
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chunks",
+                        to="annotation.job",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Batch",
@@ -335,6 +380,16 @@ class Migration(migrations.Migration):
                 (
                     "signature",
                     models.TextField(blank=True, help_text="The translation engine's settings"),
+                ),
+                (
+                    "answers_only",
+                    models.BooleanField(default=False, help_text="Its questions were imported"),
+                ),
+                (
+                    "proposed",
+                    models.BooleanField(
+                        default=False, help_text="An admin is to adopt or discard it"
+                    ),
                 ),
                 ("published", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -823,6 +878,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Audit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("size", models.PositiveIntegerField()),
+                ("seed", models.BigIntegerField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="audits",
+                        to="annotation.project",
+                    ),
+                ),
+                ("samples", models.ManyToManyField(related_name="audits", to="annotation.sample")),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="SampleItem",
             fields=[
                 (
@@ -967,7 +1047,9 @@ class Migration(migrations.Migration):
                         choices=[
                             ("imported", "Imported"),
                             ("fixed", "The project's word for yes or no"),
+                            ("option", "The answer is an option of the translated question"),
                             ("context", "The answer was translated with its question"),
+                            ("usual", "The answer got its most common translation in context"),
                             ("alone", "The answer was translated alone"),
                             ("failed", "The model gave nothing usable"),
                         ],
@@ -1084,6 +1166,54 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="items",
                 to="annotation.split",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Tuning",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("base", models.TextField(help_text="The model that it started from")),
+                ("prefix", models.TextField(blank=True)),
+                ("seed", models.BigIntegerField()),
+                ("splits", models.JSONField(help_text="The names of those that gave pairs")),
+                ("pairs", models.PositiveIntegerField(help_text="How many it was tuned on")),
+                (
+                    "comparison",
+                    models.JSONField(help_text="With the base model, on the pairs held back"),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, to="annotation.job"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tunings",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.AddField(
+            model_name="batch",
+            name="tuning",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="annotation.tuning",
             ),
         ),
         migrations.CreateModel(

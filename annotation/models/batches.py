@@ -6,6 +6,8 @@ from typing import ClassVar, Self, TypeVar
 from django.conf import settings
 from django.db import models
 
+from annotation.models.tunings import Tuning
+
 Row = TypeVar("Row", bound=models.Model)
 
 
@@ -19,6 +21,9 @@ class Batch(models.Model):
     attempt = models.PositiveIntegerField()
     origin = models.TextField(default=IMPORT, help_text="`import`, or the translation model")
     signature = models.TextField(blank=True, help_text="The translation engine's settings")
+    tuning = models.ForeignKey(Tuning, models.RESTRICT, null=True, related_name="+")
+    answers_only = models.BooleanField(default=False, help_text="Its questions were imported")
+    proposed = models.BooleanField(default=False, help_text="An admin is to adopt or discard it")
     published = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

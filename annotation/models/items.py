@@ -47,7 +47,9 @@ class Silver(Batched):
     class Method(models.TextChoices):
         IMPORTED = "imported"
         FIXED = "fixed", "The project's word for yes or no"
+        OPTION = "option", "The answer is an option of the translated question"
         CONTEXT = "context", "The answer was translated with its question"
+        USUAL = "usual", "The answer got its most common translation in context"
         ALONE = "alone", "The answer was translated alone"
         FAILED = "failed", "The model gave nothing usable"
 

@@ -13,6 +13,8 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import"
         TRANSLATE = "translate"
+        HELP = "help"
+        TUNE = "tune"
         CHECK = "check"
         RELEASE = "release"
         TRAIN = "train"
@@ -31,6 +33,8 @@ class Job(models.Model):
         Kind.CHECK: "data",
         Kind.RELEASE: "data",
         Kind.TRANSLATE: "translate",
+        Kind.HELP: "translate",
+        Kind.TUNE: "translate",
         Kind.TRAIN: "train",
         Kind.EVALUATE: "predict",
     }
@@ -42,6 +46,9 @@ class Job(models.Model):
     created_by = models.ForeignKey(User, models.PROTECT, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     in_command = models.BooleanField(default=False, help_text="A command runs it, not a worker")
+    parent = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="helpers", help_text="The job that it helps"
+    )
 
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     attempt = models.PositiveIntegerField(default=0)
@@ -103,6 +110,18 @@ class Job(models.Model):
     def lacks_worker(self) -> bool:
         waits = self.state == self.State.WAITING and not self.in_command
         return waits and self.queue in Worker.unserved_queues()
+
+
+class Chunk(models.Model):
+    """A range of a job's items. One worker at a time holds it, and its result is stored once."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
+    first_item = models.BigIntegerField()
+    last_item = models.BigIntegerField()
+    size = models.PositiveIntegerField()
+    holder = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    attempt = models.PositiveIntegerField(default=0, help_text="The holder's")
+    counts = models.JSONField(null=True, help_text="Its result, once it is done")
 
 
 class Worker(models.Model):

@@ -4,7 +4,7 @@ from django.db import models
 
 from annotation.models.accounts import User
 from annotation.models.items import Item
-from annotation.models.projects import Split
+from annotation.models.projects import Project, Split
 
 
 class Sample(models.Model):
@@ -18,6 +18,18 @@ class Sample(models.Model):
 
     class Meta:
         ordering = ["pk"]
+
+
+class Audit(models.Model):
+    """Samples that are scored together: half of their items from training, and half from test."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="audits")
+    samples = models.ManyToManyField(Sample, related_name="audits")
+    size = models.PositiveIntegerField()
+    seed = models.BigIntegerField()
+
+    class Meta:
+        ordering = ["-pk"]
 
 
 class SampleItem(models.Model):
