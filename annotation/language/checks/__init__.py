@@ -1,0 +1,1 @@
+"""Checks: small pure functions that warn of a translation's likely faults."""

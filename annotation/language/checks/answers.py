@@ -1,0 +1,67 @@
+"""Whether the answer fits its question."""
+
+import re
+from collections.abc import Iterator
+from os.path import commonprefix
+
+from annotation.faults import is_empty, words
+from annotation.language.checks import english as en
+from annotation.language.checks.base import ANSWER, Conventions, Flaw, Pair, check, whole
+from annotation.language.folding import fold
+
+
+@check("Yes or no", prior=0.95)
+def yes_no(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    english = pair.english_answer.strip().lower()
+    given = fold(pair.answer).strip(" .!")
+    if not (english and given and conventions.yes and conventions.no):
+        return
+    if wanted := {"yes": conventions.yes, "no": conventions.no}.get(english):
+        if given != fold(wanted):
+            message = f"The English answer is “{english}”, so this one is “{wanted}”."
+            yield Flaw(ANSWER, message, whole(pair.answer))
+    elif given in (fold(conventions.yes), fold(conventions.no)):
+        yield Flaw(ANSWER, "The English answer is not yes or no.", whole(pair.answer))
+
+
+@check("Not among the options", prior=0.5)
+def not_an_option(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    english, answer = pair.english_question, pair.english_answer.strip()
+    if " or " not in english or not answer or en.is_yes_or_no(answer) or is_empty(pair.answer):
+        return
+    question = fold(pair.question)
+    offered = re.findall(r"\w+", question)
+    # Short words are articles and auxiliaries, which a list of options may leave out.
+    given = words(fold(pair.answer))
+    longest = max(given, key=len)
+    is_offered = longest in question or any(_same_stem(longest, each) for each in offered)
+    if not is_offered and answer.lower() in english.lower():
+        message = "The answer is not one of the question's options. Use the same word in both."
+        yield Flaw(ANSWER, message, whole(pair.answer))
+
+
+@check("Lost plural", prior=0.6)
+def lost_plural(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    english = pair.english_answer
+    if not en.is_yes_or_no(english) and conventions.grammar.lost_plural(english, pair.answer):
+        message = f"“{english}” is plural, but the answer is singular."
+        yield Flaw(ANSWER, message, whole(pair.answer))
+
+
+@check("Does not agree", prior=0.5)
+def agreement(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    if en.is_yes_or_no(pair.english_answer):
+        return
+    answer = pair.answer.strip()
+    agreed = conventions.grammar.agree(pair.question, answer, pair.english_answer)
+    if agreed.answer.casefold() != answer.casefold():
+        noun = f"“{agreed.noun}”" if agreed.noun else "the question"
+        yield Flaw(ANSWER, f"To agree with {noun}, write “{agreed.answer}”.", whole(pair.answer))
+
+
+def _same_stem(one: str, other: str) -> bool:
+    """Endings are the business of the agreement check."""
+    return len(commonprefix([one, other])) >= max(3, min(len(one), len(other)) - 2)
+
+
+CHECKS = [yes_no, not_an_option, lost_plural, agreement]

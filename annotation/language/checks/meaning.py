@@ -1,0 +1,73 @@
+"""Small words whose loss changes what is asked."""
+
+import re
+from collections.abc import Iterator
+
+from annotation.language.checks import english as en
+from annotation.language.checks.base import QUESTION, Conventions, Flaw, Pair, check, spans_of
+
+DIGITS = re.compile(r"\d+")
+
+
+@check("Left and right", prior=0.9)
+def left_right(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    left, right = conventions.words.left, conventions.words.right
+    if not (left and right):
+        return
+    for field, english, text in pair.fields():
+        if "left" not in english and "right" not in english:
+            continue
+        wanted, found = _sides(english, en.LEFT, en.RIGHT), _sides(text, left, right)
+        # "Left or right" may be turned round, and a repeated side may be said once.
+        turned = len(wanted) == len(found) and wanted != found and not en.OR.search(english)
+        if wanted and (set(wanted) != set(found) or turned):
+            says = " and ".join(found) or "neither"
+            yield Flaw(
+                field,
+                f"The English says {' and '.join(wanted)}, but the {field} says {says}.",
+                sorted(spans_of(left, text) + spans_of(right, text)),
+                sorted(spans_of(en.LEFT, english) + spans_of(en.RIGHT, english)),
+            )
+
+
+@check("Lost negation", prior=0.85)
+def lost_negation(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    negation = conventions.words.negation
+    spans = spans_of(en.NEGATION, pair.english_question)
+    if spans and negation and not negation.search(pair.question):
+        yield Flaw(QUESTION, "The English has a negation that the question lacks.", (), spans)
+
+
+@check("Lost number", prior=0.8)
+def lost_number(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    names = conventions.words.numbers
+    for field, english, text in pair.fields():
+        for number in en.NUMBER.finditer(english):
+            value = en.NUMBERS.get(number[0].casefold()) or int(number[0])
+            if value in map(int, DIGITS.findall(text)):
+                continue
+            # A number in words can be missed only where the language's words for it are known.
+            if not names[value].search(text) if value in names else number[0].isdigit():
+                yield Flaw(field, f"The number “{number[0]}” is missing.", (), [number.span()])
+
+
+@check("Lost option", prior=0.7)
+def lost_option(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    alternative, negation = conventions.words.alternative, conventions.words.negation
+    if not alternative or not (spans := spans_of(en.OR, pair.english_question)):
+        return
+    if not alternative.search(pair.question):
+        yield Flaw(QUESTION, "The English offers a choice that the question lacks.", (), spans)
+    elif not (negation and negation.search(pair.question)):
+        twice = rf"\b(\w{{3,}})\s+(?:{alternative.pattern})\s+(?:\w{{1,3}}\s+)?\1\b\s*\?"
+        if same := re.search(twice, pair.question, re.IGNORECASE):
+            yield Flaw(QUESTION, "Both options became the same word.", [same.span()], spans)
+
+
+def _sides(text: str, left: re.Pattern[str], right: re.Pattern[str]) -> list[str]:
+    found = [(match.start(), "left") for match in left.finditer(text)]
+    found += [(match.start(), "right") for match in right.finditer(text)]
+    return [side for _, side in sorted(found)]
+
+
+CHECKS = [left_right, lost_negation, lost_number, lost_option]

@@ -1,0 +1,87 @@
+"""Text that is plainly no translation, in any language."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from annotation.faults import LOOP, echoes, is_empty, loops, words
+from annotation.language.checks.base import (
+    ANSWER,
+    QUESTION,
+    Conventions,
+    Flaw,
+    Pair,
+    check,
+    spans_of,
+    whole,
+)
+from annotation.language.checks.english import FUNCTION_WORDS, NEVER_BORROWED
+
+# Of the English question's length. One that ends properly may well be brief.
+SHORTEST_SHARE, SHORTEST_UNFINISHED_SHARE = 0.4, 0.75
+# Latin, full-width, Arabic, Armenian, Ethiopic and Greek.
+QUESTION_MARK = re.compile("[?\uff1f\u061f\u055e\u1367\u037e]|[\u0370-\u03ff]\\s*;")
+NO_MARK = re.compile("[\u0e00-\u0eff]|か。")  # Thai, Lao and formal Japanese ask without one
+LAST_WORD = re.compile(r"[^\s?]+(?=[\s?]*$)")
+
+
+@check("Empty text", prior=0.99)
+def empty(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    for field, _, text in pair.fields():
+        if is_empty(text):
+            yield Flaw(field, f"The {field} is empty.")
+
+
+@check("Repeats itself", prior=0.95)
+def looping(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    for field, english, text in pair.fields():
+        if loops(english, text):
+            yield Flaw(field, f"The {field} repeats itself.", spans_of(LOOP, text))
+
+
+@check("Cut short", prior=0.8)
+def truncated(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    english, question = pair.english_question, pair.question
+    last = LAST_WORD.search(question)
+    if not last:
+        return
+    dangling = conventions.words.dangling
+    if dangling and dangling.fullmatch(last[0]):
+        yield Flaw(QUESTION, f"The question breaks off at “{last[0]}”.", [last.span()])
+        return
+    share = SHORTEST_UNFINISHED_SHARE if _lacks_mark(pair) else SHORTEST_SHARE
+    if len(question) < len(english) * share and _width(question) < len(english) * share:
+        yield Flaw(QUESTION, "The question is far shorter than the English.", [last.span()])
+
+
+@check("Left in English", prior=0.8)
+def untranslated(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    english, question = pair.english_question, pair.question
+    if english and abs(len(question) - len(english)) < 3 and echoes(english, question):
+        yield Flaw(QUESTION, "The question is still in English.", whole(question))
+    elif spans := spans_of(FUNCTION_WORDS, question):
+        source = words(english)
+        if not english or any(question[start:end].lower() in source for start, end in spans):
+            yield Flaw(QUESTION, "Part of the question is still in English.", spans)
+    answer = pair.answer.strip().lower()
+    if answer == pair.english_answer.strip().lower() and NEVER_BORROWED.fullmatch(answer):
+        yield Flaw(ANSWER, "The answer is still in English.", whole(pair.answer))
+
+
+@check("No question mark", prior=0.8)
+def question_mark(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    if _lacks_mark(pair):
+        yield Flaw(QUESTION, "The question mark is missing.", spans_of(LAST_WORD, pair.question))
+
+
+def _lacks_mark(pair: Pair) -> bool:
+    is_asked = "?" in pair.english_question or not pair.english_question
+    return is_asked and not (QUESTION_MARK.search(pair.question) or NO_MARK.search(pair.question))
+
+
+def _width(text: str) -> int:
+    """A Chinese, Japanese or Korean character says as much as about three letters."""
+    return sum(3 if unicodedata.east_asian_width(each) == "W" else 1 for each in text)
+
+
+CHECKS = [empty, looping, truncated, untranslated, question_mark]

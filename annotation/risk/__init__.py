@@ -1,0 +1,1 @@
+"""How likely each unvalidated item is to need a correction."""
