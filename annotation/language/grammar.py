@@ -1,7 +1,14 @@
 """What vaglio asks of a language's grammar. The base class serves a language that has no module."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
+from pkgutil import resolve_name
 from typing import NamedTuple
+
+from annotation.language.punctuation import trim
+
+GRAMMARS = {"it": "annotation.language.italian.grammar:Italian"}
 
 
 class Proposal(NamedTuple):
@@ -20,13 +27,21 @@ class Grammar:
 
     def canonical(self, answer: str, english: str = "", question: str = "") -> str:
         """Only what needs no judgement: case, punctuation, articles and an adjective's ending."""
-        return " ".join(answer.split())
+        return trim(answer)
 
     def propose(
         self, english: str, counts: Mapping[str, int], questions: Sequence[str] = ()
     ) -> Proposal:
         """One label for a cluster, from its forms' counts and a few translated questions."""
-        return Proposal(self.canonical(max(counts, key=counts.__getitem__)), "The most frequent")
+        spellings: dict[str, Counter[str]] = {}
+        for form, count in sorted(counts.items()):
+            label = self.canonical(form, english)
+            spellings.setdefault(label.lower(), Counter())[label] += count
+        commonest = max(spellings.values(), key=Counter.total)
+        reason = "The most frequent translation" if len(spellings) > 1 else "The only translation"
+        if len(commonest) > 1 or not commonest.keys() <= counts.keys():
+            reason += ", apart from case and punctuation"
+        return Proposal(commonest.most_common(1)[0][0], reason)
 
     def lost_plural(self, english: str, answer: str) -> bool:
         """Whether a plural English noun plainly became a singular."""
@@ -37,5 +52,7 @@ class Grammar:
         return Agreement(answer, ())
 
 
+@cache
 def grammar_for(language: str) -> Grammar:
-    return Grammar()
+    name = GRAMMARS.get(language.lower().replace("_", "-").partition("-")[0])
+    return resolve_name(name)() if name else Grammar()

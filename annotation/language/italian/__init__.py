@@ -1,0 +1,1 @@
+"""Italian: its words, its grammar and its checks."""
