@@ -20,10 +20,12 @@ from annotation.models import (
 from annotation.projects import get_split
 from annotation.texts import has_silver, live_revisions, with_texts
 
+DISAGREES = "disagrees"
 FLAGS = {
     "any": "Anything for a reviewer",
     **dict(FlagReason.choices),
     **dict(Notice.Reason.choices),
+    DISAGREES: "The gold answer does not agree",
 }
 TEXT_PARTS = ("english", "machine", "latest")
 UNRESOLVED = [State.DISPUTED, State.FLAGGED]
@@ -92,6 +94,9 @@ def _revised(**conditions: object) -> QuerySet[Any]:
 
 
 def _with_flag(items: QuerySet[Any], flag: str) -> QuerySet[Any]:
+    if flag == DISAGREES:
+        disagreeing = items.filter(pk__in=_revised(disagrees=True))
+        return disagreeing.filter(latest__disagrees=True, latest__state=State.GOLD)
     notices = Notice.still_open()
     if flag in Notice.Reason.values:
         return items.filter(pk__in=notices.filter(reason=flag).values("item"))

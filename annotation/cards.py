@@ -10,6 +10,7 @@ from django.db.models import Exists
 from annotation.boxes import Box, named_boxes
 from annotation.leases import judges
 from annotation.models import Item, Notice, Photo, Project, Revision, State, User
+from annotation.normalising import Normaliser, Prefill
 from annotation.texts import ItemText, live_revisions, read_texts, with_texts
 
 NO_REVISION: dict[str, Any] = dict.fromkeys(
@@ -26,6 +27,7 @@ class Card:
     notices: list[Notice]
     blind: bool
     versions: list[Revision]  # of an item that waits for a reviewer, or that one excluded
+    prefill: Prefill | None = None
     boxes: list[Box] = field(default_factory=list)
     history: list[Revision] = field(default_factory=list)
 
@@ -77,16 +79,19 @@ def item_cards(
 
 
 def open_item(item: Item, viewer: User) -> Card:
-    """One item's card, with its boxes and history."""
-    [card] = add_boxes(item.project, item_cards(item.project, [item.pk], viewer))
+    """One item's card, ready to judge and with its history."""
+    [card] = ready_to_judge(item.project, item_cards(item.project, [item.pk], viewer))
     if not card.blind:
         revisions = item.revisions.select_related("author", "undone_by__author")
         card.history = list(revisions.order_by("pk"))
     return card
 
 
-def add_boxes(project: Project, cards: list[Card]) -> list[Card]:
-    boxes = named_boxes(project, [card.text for card in cards])
-    for card, found in zip(cards, boxes, strict=True):
-        card.boxes = found
+def ready_to_judge(project: Project, cards: list[Card], judging_again: bool = False) -> list[Card]:
+    """Add what only the review screen and an item's own page show."""
+    texts = [card.text for card in cards]
+    normaliser = Normaliser(project, [text.source_answer or "" for text in texts])
+    for card, boxes in zip(cards, named_boxes(project, texts), strict=True):
+        card.boxes = boxes
+        card.prefill = normaliser.prefill(card.text, judging_again)
     return cards

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from annotation.errors import Refused
 from annotation.jobs.lifecycle import Order
-from annotation.models import Job, Project, Run, SplitRole
+from annotation.language.inflecting import inflecting_grammar
+from annotation.models import Job, Project, Run, Score, SplitRole
 from annotation.projects import get_split
 from annotation.recipes import RECIPES
 from annotation.releases import get_release
@@ -67,6 +68,7 @@ def order_evaluation(
     predictions: Path | None = None,
     baseline: str | None = None,
     against: str | None = None,
+    inflect: bool = False,
 ) -> Order:
     if [run, predictions, baseline].count(None) != 2:
         raise Refused("Choose a run, a predictions file or a baseline to score, and only one.")
@@ -75,6 +77,11 @@ def order_evaluation(
         system = f"run {get_run(project, run).pk}"
     else:
         system = predictions.name if predictions else f"{baseline} baseline"
+    if inflect:
+        inflecting_grammar(project.language)
+        if against == Score.Against.SOURCE:
+            raise Refused("English answers cannot be inflected. Score against gold or silver.")
+        system += ", inflected"
     return Order(
         project,
         Job.Kind.EVALUATE,
@@ -86,6 +93,7 @@ def order_evaluation(
             "predictions": str(predictions.absolute()) if predictions else None,
             "baseline": baseline,
             "against": against,
+            "inflect": inflect,
         },
     )
 

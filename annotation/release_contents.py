@@ -21,6 +21,7 @@ from annotation.models import (
     State,
     Verdict,
 )
+from annotation.normalising import Normaliser
 from annotation.progress import Progress
 from annotation.texts import ItemText, read_texts, with_texts
 
@@ -30,6 +31,7 @@ class ReleaseWriter:
         self.project = project
         self.folder = folder
         self.progress = progress
+        self.normaliser = Normaliser(project)
         self.labels: set[str] = set()
         self.origins: Counter[str] = Counter()
 
@@ -53,7 +55,7 @@ class ReleaseWriter:
             "splits": counts,
             "answers": len(labels),
             "translation_models": dict(sorted(self.origins.items())),
-            "rule_version": None,
+            "rule_version": self.normaliser.version,
             "samples": [
                 {"split": split.name, **sample}
                 for split in splits
@@ -75,7 +77,7 @@ class ReleaseWriter:
             files.JsonList(self.folder / f"{split.name}_gold.json") as gold_file,
         ):
             for count, text in enumerate(read_texts(items), 1):
-                item = _released(split.name, text)
+                item = _released(split.name, text, self.normaliser)
                 lines.write(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE))
                 ids = (text.question_id, text.image_id)
                 states[item["state"]] += 1
@@ -114,9 +116,10 @@ def _exclusions(split: Split) -> dict[str, str]:
     return dict(in_order.values_list("item__question_id", "comment"))
 
 
-def _released(split: str, text: ItemText) -> files.ReleasedItem:
+def _released(split: str, text: ItemText, normaliser: Normaliser) -> files.ReleasedItem:
     machine = _text(text.silver_question, text.silver_answer)
-    usable = machine if text.silver_method != Silver.Method.FAILED else None
+    failed = text.silver_method == Silver.Method.FAILED
+    usable = _text(*normaliser.silver(text)) if machine and not failed else None
     state = text.state
     gold = _text(text.revised_question, text.revised_answer) if state == State.GOLD else None
     return {

@@ -10,9 +10,8 @@ from django.db.models import Q
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
 from annotation.formats.text import clean_text
-from annotation.language.answers import canonical_answer
 from annotation.language.folding import search_text
-from annotation.models import Item, Lease, Notice, Revision, Route, State, User, Verdict
+from annotation.models import Item, Lease, Notice, Revision, Route, Source, State, User, Verdict
 from annotation.reversals import undo
 from annotation.sampling import replace_excluded
 from annotation.standing import state_after
@@ -59,6 +58,8 @@ def save_revision(item: Item, author: User, save: Save) -> Revision:
         if not (saw_all or _agrees(earlier[-1], revision) or _is_second_opinion(earlier, revision)):
             raise StaleSave(earlier[-1])
         revision.ruling = saw_all and _is_ruling(earlier, author, save.decides)
+        if earlier and saw_all and earlier[-1].text == revision.text:
+            revision.disagrees = False  # a person has looked at it again, and kept it
         revision.state = state_after(earlier, revision)
         revision.save()
         _settle_notices(revision, save.settles)
@@ -81,6 +82,8 @@ def _checked(item: Item, author: User, save: Save) -> Revision:
         raise PermissionDenied("Only a reviewer can exclude an item.")
     if save.verdict == Verdict.EXCLUDE and not comment:
         raise Refused("Say why the item is excluded.")
+    forms = item.project.answer_forms
+    english = Source.objects.filter(item=item).values_list("answer", flat=True).first() or ""
     return Revision(
         item=item,
         author=author,
@@ -88,7 +91,8 @@ def _checked(item: Item, author: User, save: Save) -> Revision:
         verdict=save.verdict,
         question=question,
         answer=answer,
-        canonical=canonical_answer(answer, item.project.yes_word, item.project.no_word),
+        canonical=forms.canonical(answer, english, question),
+        disagrees=forms.disagrees(question, answer, english),
         search_text=search_text(question, answer),
         reason=save.reason if save.verdict == Verdict.FLAG else "",
         comment=comment,

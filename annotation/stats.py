@@ -33,7 +33,7 @@ def project_stats(project: Project) -> dict[str, SplitStats]:
     revised = revised_items(project).values_list("split")
     validated = dict(revised.filter(latest__state=State.GOLD).annotate(Count("pk")))
     revisions = dict(revised.annotate(Count("revisions")))
-    bulk = _until_next_batch(
+    bulk = until_next_batch(
         project, "counts", lambda: {split.pk: _bulk_counts(split) for split in project.splits.all()}
     )
     return {
@@ -48,7 +48,7 @@ def project_stats(project: Project) -> dict[str, SplitStats]:
 
 
 def item_count(project: Project) -> int:
-    return _until_next_batch(project, "items", project.items.count)
+    return until_next_batch(project, "items", project.items.count)
 
 
 def revised_items(project: Project) -> QuerySet[Any]:
@@ -61,13 +61,13 @@ def answer_vocabulary(project: Project) -> list[str]:
     """Machine and validated answers, the most frequent first."""
     silver = Silver.objects.filter(batch__project=project)
     typed = Revision.objects.filter(item__project=project, undone_by=None, state=State.GOLD)
-    machine = _until_next_batch(project, "answers", lambda: _by_frequency(silver, "answer"))
+    machine = until_next_batch(project, "answers", lambda: _by_frequency(silver, "answer"))
     return list(dict.fromkeys([*machine, *_by_frequency(typed, "answer")]))
 
 
 def question_types(project: Project) -> list[str]:
     details = Details.objects.filter(batch__project=project)
-    return _until_next_batch(project, "types", lambda: _by_frequency(details, "type"))
+    return until_next_batch(project, "types", lambda: _by_frequency(details, "type"))
 
 
 def _by_frequency(rows: QuerySet[Any], field: str) -> list[str]:
@@ -75,7 +75,7 @@ def _by_frequency(rows: QuerySet[Any], field: str) -> list[str]:
     return [value for value, _ in counted[:MOST_VALUES] if value.strip()]
 
 
-def _until_next_batch(project: Project, name: str, count: Callable[[], T]) -> T:
+def until_next_batch(project: Project, name: str, count: Callable[[], T]) -> T:
     """Counting a million rows takes seconds, and only imports and translations change them."""
     version = Project.objects.values_list("bulk_version", flat=True).get(pk=project.pk)
     return cast(T, cache.get_or_set(f"{name}-{project.pk}", count, None, version=version))

@@ -1,7 +1,18 @@
 from django.contrib.auth import views as auth
 from django.urls import include, path, reverse_lazy
 
-from frontend.views import admin, fixes, items, overview, results, risk, site, team, translation
+from frontend.views import (
+    admin,
+    answers,
+    fixes,
+    items,
+    overview,
+    results,
+    risk,
+    site,
+    team,
+    translation,
+)
 
 in_project = [
     path("", overview.overview, name="overview"),
@@ -9,6 +20,10 @@ in_project = [
     path("items/", items.item_list, name="items"),
     path("items/<path:question_id>/", items.item, name="item"),
     path("decisions/", items.decisions, name="decisions"),
+    path("answers/", answers.answers, name="answers"),
+    path("answers/normalise/", answers.normalise, name="normalise"),
+    path("answers/collisions/", answers.collisions, name="collisions"),
+    path("answers/rules/", answers.rules, name="rules"),
     path("team/", team.team, name="team"),
     path("data/", admin.data, name="data"),
     *translation.routes,

@@ -83,6 +83,7 @@ def evaluate(
     predictions: str | None,
     baseline: str | None,
     against: str | None,
+    inflect: bool,
 ) -> dict[str, Any]:
     if stored := Score.objects.filter(job=context.job).first():
         return _score_result(stored)
@@ -98,6 +99,12 @@ def evaluate(
         answers, notes = answers_from_file(Path(predictions), references, context), []
     else:
         answers, notes = _ask_baseline(baseline or "", release, split, against, references)
+    if inflect:
+        agree = context.project.answer_forms.grammar.agree
+        answered = (each for each in references if each.question_id in answers)
+        answers = {
+            e.question_id: agree(e.question, answers[e.question_id]).answer for e in answered
+        }
     if unanswered := len(references) - len(answers):
         notes.append(f"{unanswered:,} questions got no answer and count as wrong.")
     with context.committing():

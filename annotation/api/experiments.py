@@ -50,6 +50,7 @@ class EvaluateSerializer(serializers.Serializer[object]):
     against = serializers.ChoiceField(
         Score.Against.choices, required=False, help_text="Default: the best that the split has"
     )
+    inflect = serializers.BooleanField(default=False, help_text="Make the answers agree first")
 
 
 class Runs(ProjectView, generics.ListAPIView[Run]):

@@ -72,7 +72,15 @@ class ItemSerializer(serializers.Serializer[Any]):
         return reverse("api:photo", args=[card.project.name, card.photo.pk]) if card.photo else None
 
 
+class PrefillSerializer(serializers.Serializer[Any]):
+    question = serializers.CharField()
+    answer = serializers.CharField()
+    reason = serializers.CharField(help_text="Why the answer is not the stored one, if it is not")
+    forms = serializers.ListField(child=serializers.CharField(), help_text="The answer's")
+
+
 class BoxedItemSerializer(ItemSerializer):
+    prefill = PrefillSerializer(help_text="The text to start from")
     boxes = BoxSerializer(many=True)
 
 

@@ -8,7 +8,8 @@ from rest_framework.response import Response
 from annotation import leases, pace
 from annotation.api.base import ProjectView
 from annotation.api.items import BoxedItemSerializer, FilterSerializer, RevisionSerializer
-from annotation.cards import add_boxes, item_cards
+from annotation.browsing import DISAGREES
+from annotation.cards import item_cards, ready_to_judge
 from annotation.models import FlagReason, Role, Route, Verdict
 from annotation.revisions import Save, StaleSave, save_revision
 
@@ -86,9 +87,10 @@ class Queue(ProjectView):
         leased = leases.lease_items(self.project, self.user, asked)
         judging = leased.route == Route.SAMPLE
         cards = item_cards(self.project, leased.item_pks, self.user, judging)
+        ready_to_judge(self.project, cards, asked.filters.get("flag") == DISAGREES)
         tally = pace.queue_tally(self.project, asked.past_samples)
         progress = {"done": tally.judgements - tally.wanted, "total": tally.judgements}
-        return self.show(leased._asdict() | progress | {"items": add_boxes(self.project, cards)})
+        return self.show(leased._asdict() | progress | {"items": cards})
 
 
 class Revisions(ProjectView):

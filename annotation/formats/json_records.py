@@ -1,4 +1,4 @@
-"""A JSON list or object of records, read as a stream."""
+"""A JSON list or object of records, or JSON Lines, read as a stream."""
 
 import codecs
 import io
@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import ijson
+import orjson
 
 from annotation.errors import Refused
 
 Record = TypeVar("Record")
+MAX_LINE_BYTES = 1024**2
 
 _SURROGATE = re.compile(rb"\\u[dD][89abAB]")
 _ESCAPES = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89ab]..)", re.IGNORECASE)
@@ -48,6 +50,21 @@ def read_records(
         raise Refused(f"record {number:,}: it holds a lone surrogate") from None
     except ijson.JSONError as error:
         raise Refused(f"record {number:,}: {_explain(str(error))}") from None
+
+
+def read_lines(stream: io.BufferedReader, parse: Callable[[Any], Record]) -> Iterator[Record]:
+    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES), b""), 1):
+        try:
+            if len(line) == MAX_LINE_BYTES:
+                raise Refused("it is longer than 1 MB")
+            if text := line.decode("utf-8-sig").strip():
+                yield parse(orjson.loads(text))
+        except Refused as error:
+            raise Refused(f"line {number:,}: {error}") from None
+        except UnicodeDecodeError:
+            raise Refused(f"line {number:,}: {_explain('UTF8')}") from None
+        except orjson.JSONDecodeError as error:
+            raise Refused(f"line {number:,}: it is not one JSON object ({error.msg})") from None
 
 
 def _entries(stream: io.BufferedReader) -> Iterator[tuple[str | None, Any]]:

@@ -11,7 +11,6 @@ from django.db.models import Exists, OuterRef, Q
 from annotation.chunking import chunks
 from annotation.database import insert_rows
 from annotation.importing.staging import Record, Staging
-from annotation.language.answers import canonical_answer
 from annotation.language.folding import search_text
 from annotation.models import (
     Batch,
@@ -35,7 +34,7 @@ TABLES: dict[str, tuple[Any, str]] = {
     "source": (Source, "question answer search_text"),
     "details": (Details, "type fields"),
     "silver": (Silver, "question answer search_text method"),
-    "gold": (Revision, "question answer search_text canonical route"),
+    "gold": (Revision, "question answer search_text canonical disagrees route"),
     "notices": (Notice, "question answer reason"),
 }
 NOTHING_YET = ItemText._make([None] * len(ItemText._fields))
@@ -76,13 +75,14 @@ class QuestionImport:
         items = self.project.items.filter(question_id__in=[first.question_id for first in firsts])
         known = {text.question_id: text for text in read_texts(with_texts(items))}
         judged = self._judged_texts(known.values()) if "gold" in staging.paths else set()
-        rows: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+        rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
         for first, parts in zip(firsts, chunk, strict=True):
             held = known.get(first.question_id, NOTHING_YET)
+            english = parts["source"].answer if "source" in parts else held.source_answer or ""
             for record in parts.values():
                 if cause := self._mismatch(record, first, held):
                     raise staging.refusal(record, cause)
-                self._add_news(record, held, judged, rows)
+                self._add_news(record, held, english, judged, rows)
         new = [first for first in firsts if first.question_id not in known]
         with transaction.atomic():
             pks = {text.question_id: text.pk for text in known.values()} | self._insert_items(new)
@@ -110,8 +110,9 @@ class QuestionImport:
         self,
         record: Record,
         held: ItemText,
+        english: str,
         judged: set[tuple[int, str, str]],
-        rows: dict[str, list[tuple[str, ...]]],
+        rows: dict[str, list[tuple[Any, ...]]],
     ) -> None:
         part, _, question_id, _, question, answer, kind, details = record
         text = (question_id, question, answer)
@@ -126,8 +127,12 @@ class QuestionImport:
         elif (held.pk, question, answer) in judged:
             return
         elif not held.revision_id:
-            label = canonical_answer(answer, self.project.yes_word, self.project.no_word)
-            rows["gold"].append((*text, search_text(question, answer), label, Route.IMPORT.value))
+            forms = self.project.answer_forms
+            label = forms.canonical(answer, english, question)
+            grammar = (label, forms.disagrees(question, answer, english))
+            rows["gold"].append(
+                (*text, search_text(question, answer), *grammar, Route.IMPORT.value)
+            )
             if not (question.strip() and answer.strip()):
                 rows["notices"].append((*text, Notice.Reason.EMPTY_TEXT.value))
         else:

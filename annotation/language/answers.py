@@ -1,9 +1,27 @@
 """An answer's canonical form, which is the classifier's label."""
 
+from functools import lru_cache
+
 from annotation.language.folding import fold
+from annotation.language.grammar import grammar_for
 
 
-def canonical_answer(answer: str, yes: str, no: str) -> str:
-    """Stray spaces, or another spelling of yes or no, must not make a new class."""
-    label = " ".join(answer.split())
-    return next((word for word in (yes, no) if fold(word) == fold(label)), label)
+class AnswerForms:
+    """A language's grammar, together with a project's words for yes and no."""
+
+    def __init__(self, language: str, yes: str, no: str) -> None:
+        self.grammar = grammar_for(language)
+        self.fixed = {"yes": yes, "no": no}
+        self._spellings = {fold(word): word for word in (yes, no) if word}
+
+    def canonical(self, answer: str, english: str = "", question: str = "") -> str:
+        """An ending, a stray capital or another spelling of yes must not make a new class."""
+        label = self.grammar.canonical(answer, english, question)
+        return self._spellings.get(fold(label), label)
+
+    def disagrees(self, question: str, answer: str, english: str = "") -> bool:
+        agreed = self.grammar.agree(question, answer, english)
+        return bool(agreed.noun) and fold(agreed.answer) != fold(answer.strip())
+
+
+answer_forms = lru_cache(maxsize=64)(AnswerForms)

@@ -689,6 +689,12 @@ class Migration(migrations.Migration):
                 ("question", models.TextField()),
                 ("answer", models.TextField()),
                 ("canonical", models.TextField(help_text="The answer as a training label")),
+                (
+                    "disagrees",
+                    models.BooleanField(
+                        db_default=False, help_text="Until someone judges it again"
+                    ),
+                ),
                 ("search_text", models.TextField()),
                 (
                     "reason",
@@ -712,6 +718,7 @@ class Migration(migrations.Migration):
                             ("sample", "Sample"),
                             ("queue", "Queue"),
                             ("search", "Search"),
+                            ("risk", "Risk"),
                         ],
                         max_length=10,
                     ),
@@ -837,6 +844,109 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="RuleChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("rule", "Set a rule"),
+                            ("safe", "Accepted the safe changes"),
+                            ("sheet", "Imported a spreadsheet"),
+                            ("collision", "Accepted a collision"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "save_id",
+                    models.UUIDField(
+                        help_text="Makes a repeated save harmless", null=True, unique=True
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("undone_at", models.DateTimeField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rule_changes",
+                        to="annotation.project",
+                    ),
+                ),
+                (
+                    "undone_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="AnswerRule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("english", models.TextField(db_index=True)),
+                ("canonical", models.TextField(blank=True)),
+                ("senses", models.JSONField(default=list)),
+                (
+                    "change",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rules",
+                        to="annotation.rulechange",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AcceptedCollision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("label", models.TextField()),
+                ("english", models.JSONField()),
+                (
+                    "change",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="collision",
+                        to="annotation.rulechange",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Run",

@@ -7,9 +7,12 @@ from annotation.models.jobs import Job, Worker
 from annotation.models.photos import FeatureSet, ObjectLabels, Photo, SceneGraph
 from annotation.models.projects import Project, Split, SplitRole
 from annotation.models.review import FlagReason, Notice, Reversal, Revision, Route, State, Verdict
+from annotation.models.rules import AcceptedCollision, AnswerRule, RuleChange
 from annotation.models.samples import Lease, Sample, SampleItem
 
 __all__ = [
+    "AcceptedCollision",
+    "AnswerRule",
     "Batch",
     "CachedTranslation",
     "Details",
@@ -27,6 +30,7 @@ __all__ = [
     "Revision",
     "Role",
     "Route",
+    "RuleChange",
     "Run",
     "Sample",
     "SampleItem",

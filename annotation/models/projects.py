@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from annotation.language import language_name
+from annotation.language.answers import AnswerForms, answer_forms
 from annotation.models.batches import Batched
 
 # Names go into addresses and file names.
@@ -42,6 +43,10 @@ class Project(models.Model):
     @property
     def language_name(self) -> str:
         return language_name(self.language)
+
+    @property
+    def answer_forms(self) -> AnswerForms:
+        return answer_forms(self.language, self.yes_word, self.no_word)
 
 
 class SplitRole(models.TextChoices):

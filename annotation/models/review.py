@@ -15,6 +15,7 @@ class Route(models.TextChoices):
     SAMPLE = "sample"
     QUEUE = "queue"
     SEARCH = "search"
+    RISK = "risk"
 
 
 class Verdict(models.TextChoices):
@@ -62,6 +63,7 @@ class Revision(MaybeBatched):
     question = models.TextField()
     answer = models.TextField()
     canonical = models.TextField(help_text="The answer as a training label")
+    disagrees = models.BooleanField(db_default=False, help_text="Until someone judges it again")
     search_text = models.TextField()
     reason = models.CharField(max_length=10, choices=FlagReason, blank=True, db_default="")
     comment = models.TextField(blank=True, db_default="")

@@ -2,7 +2,7 @@
 
 import click
 
-from backend.cli import accounts, checks, data, experiments, fixes, servers, translation
+from backend.cli import accounts, answers, checks, data, experiments, fixes, servers, translation
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -20,6 +20,9 @@ for command in (
     data.project_settings,
     data.split_role,
     *translation.commands,
+    answers.normalize,
+    answers.rules,
+    answers.inflect,
     data.sample,
     *checks.commands,
     *fixes.commands,

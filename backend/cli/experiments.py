@@ -53,6 +53,7 @@ def train(project: str, **options: Any) -> Output:
     type=click.Choice(["gold", "silver", "source"]),
     help="[default: the first of these that the split has]",
 )
+@click.option("--inflect", is_flag=True, help="Make the answers agree with their questions first.")
 @reports
 def evaluate(project: str, **options: Any) -> Output:
     """Score a run, a predictions file or a baseline."""

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from rest_framework.serializers import Serializer
 
 from annotation.errors import Refused
 from annotation.models import User
@@ -42,3 +43,11 @@ def project_page(
         return view
 
     return decorate
+
+
+def from_address(request: SignedInRequest, serializer: type[Serializer[Any]]) -> dict[str, Any]:
+    form = serializer(data=request.GET)
+    if not form.is_valid():
+        field, (cause, *_) = next(iter(form.errors.items()))
+        raise Refused(f"The {field} in this address is wrong: {cause}")
+    return {name: value for name, value in form.validated_data.items() if value}

@@ -10,18 +10,17 @@ from annotation import pace
 from annotation.api.items import BoxedItemSerializer, FilterSerializer
 from annotation.browsing import FLAGS, UNRESOLVED, find_items
 from annotation.cards import item_cards, open_item
-from annotation.errors import Refused
 from annotation.leases import to_go_through
 from annotation.models import FlagReason, Project, Role, State, User
 from annotation.stats import question_types
-from frontend.views.base import Context, SignedInRequest, project_page
+from frontend.views.base import Context, SignedInRequest, from_address, project_page
 
 PAGE_SIZE = 50
 
 
 @project_page("review", Role.ANNOTATOR)
 def review(request: SignedInRequest, project: Project) -> Context:
-    filters = _filters(request)
+    filters = from_address(request, FilterSerializer)
     return {
         "reasons": FlagReason.choices,
         "filters": filters,
@@ -37,7 +36,7 @@ def review(request: SignedInRequest, project: Project) -> Context:
 
 @project_page("items", Role.ANNOTATOR)
 def item_list(request: SignedInRequest, project: Project) -> Context:
-    filters = _filters(request)
+    filters = from_address(request, FilterSerializer)
     people = User.objects.filter(revisions__item__project=project).distinct().order_by("username")
     return _listing(request, project, find_items(project, **filters)) | {
         "filters": filters,
@@ -71,14 +70,6 @@ def item(request: SignedInRequest, project: Project, question_id: str) -> Contex
         "next_waiting": deciding
         and (waiting.filter(question_id__gt=question_id).first() or waiting.first()),
     }
-
-
-def _filters(request: SignedInRequest) -> dict[str, Any]:
-    form = FilterSerializer(data=request.GET)
-    if not form.is_valid():
-        field, (cause, *_) = next(iter(form.errors.items()))
-        raise Refused(f"The {field} in this address is wrong: {cause}")
-    return {name: value for name, value in form.validated_data.items() if value}
 
 
 def _listing(request: SignedInRequest, project: Project, items: QuerySet[Any]) -> Context:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from annotation import pace
 from annotation.browsing import find_items
+from annotation.clusters import all_clusters, find_clusters
 from annotation.leases import open_sample_members
 from annotation.models import Project, Role, Run, Sample, Score, SplitRole, User
 from annotation.stats import SplitStats, project_stats
@@ -65,6 +66,8 @@ def _steps(
     score = scores.first() if run else None
     # An admin can go on without second opinions, since one person must be able to finish alone.
     to_review = tally.left if user.is_admin else tally.wanted
+    clusters = all_clusters(project)
+    to_normalise = len(find_clusters(clusters))
     return [
         Step("Import", "data", Role.ADMIN, items > 0, f"{items:,} items", "Import questions"),
         Step(
@@ -74,6 +77,15 @@ def _steps(
             items > 0 and not untranslated,
             f"{untranslated:,} to translate" if untranslated or not items else "Nothing left",
             f"Translate {untranslated:,} items",
+        ),
+        Step(
+            "Normalise",
+            "answers",
+            Role.REVIEWER,
+            # It never holds up a team that has gone on to reviewing.
+            bool(clusters) and (not to_normalise or sampled > 0),
+            f"{to_normalise:,} answers to do" if to_normalise or not clusters else "Nothing left",
+            f"Normalise {to_normalise:,} answers",
         ),
         Step(
             "Sample",

@@ -9,6 +9,12 @@ const dialog = byId("problem");
 const notice = byId("outbox-problems");
 const refused = () => outbox.entries.filter((entry) => entry.refusal);
 
+/** @returns {string} */
+export function savesInWords() {
+  const { length } = outbox.entries;
+  return length ? `${counted(length, "save")} not stored yet` : "All saves are stored";
+}
+
 function showNotices() {
   byId("outbox-offline").hidden = outbox.link !== "offline";
   byId("outbox-signed-out").hidden = outbox.link !== "signed-out";
@@ -18,11 +24,12 @@ function showNotices() {
 }
 
 /**
- * @param {{state: string}} theirs
+ * @param {{state?: string}} theirs A rule has no state.
  * @param {boolean} own
  * @returns {string}
  */
 function outcomeOfKeeping({ state }, own) {
+  if (!state) return "If you keep yours, it replaces the other, which stays in the history.";
   if (state === "excluded") return "The item stays excluded. If you keep yours, it goes into its history.";
   if (state === "gold" && (own || "reviewer" in dialog.dataset)) return "If you keep yours, it replaces the other.";
   return "If you keep yours, a reviewer chooses between the two.";
@@ -35,19 +42,19 @@ export function openProblem() {
   const theirs = entry.refusal.data.current;
   const own = theirs?.author === dialog.dataset.username;
   const part = (name) => dialog.querySelector(`[data-show="${name}"]`);
-  byId("problem-title").textContent = theirs ? `${own ? "You" : "Someone"} saved this item meanwhile` : explain(entry.refusal);
+  byId("problem-title").textContent = theirs ? `${own ? "You" : "Someone"} saved this ${entry.rule ? "rule" : "item"} meanwhile` : explain(entry.refusal);
   part("english").textContent = entry.english;
   part("question").textContent = entry.body.question ?? "";
-  part("answer").textContent = entry.body.answer ?? "";
+  part("answer").textContent = entry.rule ?? entry.body.answer ?? "";
   for (const each of dialog.querySelectorAll("[data-if-conflict]")) each.hidden = !theirs;
   if (theirs) {
-    part("author").textContent = `${theirs.author ?? "Imported"} (${theirs.state})`;
+    part("author").textContent = `${theirs.author ?? "Imported"}${theirs.state ? ` (${theirs.state})` : ""}`;
     part("outcome").textContent = outcomeOfKeeping(theirs, own);
-    renderDiff(part("theirQuestion"), entry.body.question, theirs.question, { removals: false });
-    renderDiff(part("theirAnswer"), entry.body.answer, theirs.answer, { removals: false });
+    renderDiff(part("theirQuestion"), entry.body.question ?? "", theirs.question ?? "", { removals: false });
+    renderDiff(part("theirAnswer"), entry.rule ?? entry.body.answer, theirs.summary ?? theirs.answer, { removals: false });
   }
   dialog.querySelector("form").onsubmit = ({ submitter: { value } }) => {
-    const body = theirs ? { ...entry.body, base_revision: theirs.id } : entry.body;
+    const body = theirs ? { ...entry.body, [entry.rule ? "base_rule" : "base_revision"]: theirs.id } : entry.body;
     if (value === "keep") outbox.update({ ...entry, body, refusal: undefined });
     if (value === "drop") outbox.discard(entry);
   };

@@ -8,7 +8,8 @@ import { Shelf } from "./storage.js";
  * @property {string} key
  * @property {string} url
  * @property {Record<string, any>} body
- * @property {string} questionId
+ * @property {string} [questionId]
+ * @property {string} [rule] For an answer rule: what it says.
  * @property {string} english
  * @property {import("./api.js").Reply} [refusal] It then waits for its author's decision.
  */

@@ -26,3 +26,17 @@ export class Shelf {
     localStorage.removeItem(this.prefix + key);
   }
 }
+
+/**
+ * @param {() => void} action One that stores something.
+ * @returns {string} Why it could not, or nothing.
+ */
+export function storing(action) {
+  try {
+    action();
+    return "";
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+    return "Nothing was saved: this browser's storage is full or switched off.";
+  }
+}

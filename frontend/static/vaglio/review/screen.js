@@ -2,12 +2,14 @@
 
 import { call } from "../api.js";
 import { renderDiff } from "../diff.js";
-import { byId } from "../dom.js";
+import { byId, element } from "../dom.js";
+import { bindKeys } from "../keys.js";
 import { openProblem } from "../outbox-notices.js";
 import { outbox } from "../outbox.js";
 import { PhotoStage } from "../photo.js";
+import { storing } from "../storage.js";
 import { Completion } from "./completion.js";
-import { actionFor, listKeys } from "./keys.js";
+import { KEYS } from "./keys.js";
 import { Queue } from "./queue.js";
 import { Saver, earlierText, hasUnsentEdit } from "./slots.js";
 import { showStatus } from "./status.js";
@@ -67,11 +69,28 @@ function showEdits() {
     if (machine === text[name]) byId(`${name}-diff`).replaceChildren();
     else renderDiff(byId(`${name}-diff`), machine, text[name]);
   }
+  showForms();
   const own = { validate: ["done", "you saved this"], flag: ["flagged", "you flagged this"] }[sent?.verdict];
   const [look, label] = own ?? [item.state, item.state];
   Object.assign(byId("state"), { className: `badge ${look}`, textContent: label });
   byId("accept-label").textContent = hasUnsentEdit(shown) ? "Save correction" : sent ? "Next" : "Accept";
   byId("editor-error").hidden = true;
+}
+
+function showForms() {
+  const { item: { prefill }, text } = shown;
+  const filledIn = Boolean(prefill.reason) && text.answer === prefill.answer;
+  fields.answer.classList.toggle("filled-in", filledIn);
+  byId("answer-reason").textContent = filledIn ? prefill.reason : "";
+  byId("answer-forms").hidden = prefill.forms.length < 2;
+  byId("answer-forms").lastChild.replaceChildren(...prefill.forms.map((form) => element(form === text.answer ? "b" : "span", {}, form)));
+}
+
+/** @param {import("./slots.js").Text} text */
+function replaceText(text) {
+  shown.text = text;
+  saver.keepDraft(shown);
+  showText();
 }
 
 /** @param {string} message */
@@ -119,10 +138,10 @@ const itemActions = {
     fields.answer.select();
   },
   leaveField: () => document.activeElement.blur(),
-  reset() {
-    shown.text = earlierText(shown);
-    saver.keepDraft(shown);
-    showText();
+  reset: () => replaceText(earlierText(shown)),
+  nextForm() {
+    const { text, item: { prefill: { forms } } } = shown;
+    if (forms.length > 1) replaceText({ ...text, answer: forms[(forms.indexOf(text.answer) + 1) % forms.length] });
   },
   skip() {
     if (hasUnsentEdit(shown)) complain("Save your edit, or reset it, before you skip.");
@@ -153,39 +172,23 @@ const otherActions = {
 };
 
 /** @param {(() => void) | undefined} action */
-function storing(action) {
-  try {
-    action?.();
-  } catch (error) {
-    if (!(error instanceof DOMException)) throw error;
-    complain("Nothing was saved: this browser's storage is full or switched off.");
-  }
+function attempt(action) {
+  const failure = storing(() => action?.());
+  if (failure) complain(failure);
 }
 
 /** @param {string} name */
 function act(name) {
-  storing(otherActions[name] ?? (shown && itemActions[name]));
+  attempt(otherActions[name] ?? (shown && itemActions[name]));
   render();
 }
 
-addEventListener("keydown", (event) => {
-  const name = actionFor(event);
-  if (!name) return;
-  event.preventDefault();
-  // A key held down would validate items that nobody saw.
-  if (!event.repeat) act(name);
-});
-
-addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-action]");
-  button?.blur(); // or the next Enter would press it again
-  if (button) act(button.dataset.action);
-});
+bindKeys(KEYS, act);
 
 editor.addEventListener("input", () => {
   shown.text = { question: fields.question.value, answer: fields.answer.value };
   showEdits();
-  storing(() => saver.keepDraft(shown));
+  attempt(() => saver.keepDraft(shown));
 });
 
 editor.addEventListener("submit", (event) => event.preventDefault());
@@ -203,13 +206,12 @@ flagForm.addEventListener("keydown", (event) => {
 
 flagForm.addEventListener("submit", ({ submitter }) => {
   const { reason, comment } = flagForm.elements;
-  if (submitter.value) storing(() => judge({ verdict: "flag", reason: reason.value, comment: comment.value }));
+  if (submitter.value) attempt(() => judge({ verdict: "flag", reason: reason.value, comment: comment.value }));
   render();
 });
 
 queue.addEventListener("change", render);
 outbox.addEventListener("change", () => showStatus(queue, setup));
-listKeys(byId("keys"));
 render();
 await queue.fetch();
 const { ok, data } = await call("GET", bench.dataset.answers);

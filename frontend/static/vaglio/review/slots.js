@@ -19,10 +19,7 @@ import { Shelf } from "../storage.js";
  * @param {import("../photo.js").Item} item
  * @returns {Text}
  */
-const loadedText = (item) => ({
-  question: item.revised_question ?? item.silver_question ?? "",
-  answer: item.revised_answer ?? item.silver_answer ?? "",
-});
+const loadedText = ({ prefill: { question, answer } }) => ({ question, answer });
 
 /**
  * @param {Text} one

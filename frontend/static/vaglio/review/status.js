@@ -1,6 +1,7 @@
 /** The parts of the review screen around the item: progress, recent saves and the empty states. */
 
 import { byId, counted, element } from "../dom.js";
+import { savesInWords } from "../outbox-notices.js";
 import { outbox } from "../outbox.js";
 
 const RECENT = 3;
@@ -15,7 +16,7 @@ export function showStatus(queue, earlier) {
   const entries = outbox.entries;
   showProgress(queue, earlier);
   byId("recent").replaceChildren(...queue.behind.slice(-RECENT).reverse().map((slot) => recentRow(slot, entries)));
-  const waiting = entries.length ? `${counted(entries.length, "save")} not stored yet` : "All saves are stored";
+  const waiting = savesInWords();
   byId("outbox-state").textContent = waiting;
   byId("idle-outbox").textContent = queue.behind.length || entries.length ? waiting : "";
   byId("bench").hidden = !queue.current;

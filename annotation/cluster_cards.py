@@ -1,0 +1,92 @@
+"""What a person needs in order to decide a cluster, or to split it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from annotation.cards import Card, item_cards
+from annotation.clusters import Cluster, cluster_items
+from annotation.language.grammar import Proposal
+from annotation.language.senses import Rule
+from annotation.models import Project, User
+from annotation.normalising import Normaliser
+from annotation.texts import read_texts
+
+FORMS_WITH_EXAMPLES = 9
+EXAMPLES = 8
+
+
+class Form(NamedTuple):
+    text: str
+    items: int
+    examples: list[Card]
+
+
+class ClusterCard(NamedTuple):
+    cluster: Cluster
+    forms: list[Form]
+    proposal: Proposal
+    shared_with: dict[str, list[str]]  # for each label in sight, the other answers that have it
+
+
+@dataclass
+class Outcome:
+    """The items that one sense takes or, for the last outcome, that none does."""
+
+    items: int = 0
+    examples: list[Card] = field(default_factory=list)
+
+
+def cluster_cards(
+    project: Project, clusters: list[Cluster], owners: dict[str, list[str]], viewer: User
+) -> list[ClusterCard]:
+    """With the same few queries however many there are."""
+    chosen = [_choose_examples(cluster) for cluster in clusters]
+    cards = _cards(project, [pk for each in chosen for pks in each.values() for pk in pks], viewer)
+    result = []
+    for cluster, examples in zip(clusters, chosen, strict=True):
+        forms = [
+            Form(text, count, [cards[pk] for pk in examples.get(text, []) if pk in cards])
+            for text, count in cluster.forms.items()
+        ]
+        proposal = _propose(project, cluster, forms)
+        others = {
+            label: [english for english in owners.get(label, []) if english != cluster.english]
+            for label in [proposal.canonical, *cluster.forms, *cluster.labels]
+        }
+        shared_with = {label: names for label, names in others.items() if names}
+        result.append(ClusterCard(cluster, forms, proposal, shared_with))
+    return result
+
+
+def preview(
+    project: Project, english: str, rule: Rule, viewer: User, limit: int
+) -> tuple[list[Outcome], list[str]]:
+    """What a rule would do, and the question types in the cluster."""
+    normaliser = Normaliser(project, [])
+    senses = [*rule.senses, None]
+    pks: list[list[int]] = [[] for _ in senses]
+    types: Counter[str] = Counter()
+    for text in read_texts(cluster_items(project, english).order_by("pk")):
+        use = normaliser.use(text)
+        pks[senses.index(rule.sense_of(use))].append(text.pk)
+        types[use.type] += 1
+    cards = _cards(project, [pk for taken in pks for pk in taken[:limit]], viewer)
+    outcomes = [Outcome(len(taken), [cards[pk] for pk in taken[:limit]]) for taken in pks]
+    return outcomes, [name for name, _ in types.most_common() if name]
+
+
+def _cards(project: Project, pks: list[int], viewer: User) -> dict[int, Card]:
+    return {card.text.pk: card for card in item_cards(project, pks, viewer)}
+
+
+def _choose_examples(cluster: Cluster) -> dict[str, list[int]]:
+    forms = list(cluster.forms)[:FORMS_WITH_EXAMPLES]
+    return {form: cluster.examples[form][: max(EXAMPLES // len(forms), 2)] for form in forms}
+
+
+def _propose(project: Project, cluster: Cluster, forms: list[Form]) -> Proposal:
+    if word := project.answer_forms.fixed.get(cluster.english.strip().lower()):
+        return Proposal(word, f"The project's word for {cluster.english}")
+    questions = [card.text.silver_question or "" for form in forms for card in form.examples]
+    return project.answer_forms.grammar.propose(cluster.english, cluster.forms, questions)

@@ -1,0 +1,71 @@
+"""Silver as the rules make it, and the text that a reviewer is first shown."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from annotation.language.senses import Use
+from annotation.models import Project
+from annotation.rules import live_rules, rule_version
+from annotation.texts import ItemText
+
+
+class Prefill(NamedTuple):
+    """What the review screen puts in the fields."""
+
+    question: str
+    answer: str
+    reason: str  # why the answer is not the stored one; empty if it is
+    forms: tuple[str, ...]  # what one key goes through, the stored answer included
+
+
+class Normaliser:
+    """Rules are looked up as text is read, so a change costs the same for a million items."""
+
+    def __init__(self, project: Project, english: Iterable[str] | None = None) -> None:
+        self.forms = project.answer_forms
+        self.rules = {name: row.rule for name, row in live_rules(project, english).items()}
+        self._plain = cache(self.forms.canonical)
+
+    @property
+    def version(self) -> str | None:
+        return rule_version(self.rules)
+
+    def use(self, text: ItemText) -> Use:
+        form = text.silver_answer or ""
+        return Use(
+            form,
+            self._plain(form, text.source_answer or ""),
+            text.question_id,
+            text.type or "",
+            f"{text.source_question}\n{text.silver_question}",
+        )
+
+    def silver(self, text: ItemText) -> tuple[str, str]:
+        rule = self.rules.get(text.source_answer or "")
+        return text.silver_question or "", rule.label(
+            self.use(text)
+        ) if rule else text.silver_answer or ""
+
+    def prefill(self, text: ItemText, judging_again: bool = False) -> Prefill:
+        """A person's text is left as it stands, unless its agreement is being judged again."""
+        if text.revision_id:
+            question, stored = text.revised_question or "", text.revised_answer or ""
+            label = stored
+        else:
+            (question, label), stored = self.silver(text), text.silver_answer or ""
+        agreed = self.forms.grammar.agree(question, label, text.source_answer or "")
+        answer, reason = label, "Set by an answer rule"
+        if text.revision_id and not judging_again:
+            answer = stored
+        elif agreed.noun:
+            answer, reason = agreed.answer, f"Agrees with “{agreed.noun}”"
+        elif stored in agreed.forms or (_names(question, stored) and not _names(question, label)):
+            answer = stored  # its ending, or its wording as an option, came from the context
+        forms = tuple(filter(None, dict.fromkeys([answer, stored, label, *agreed.forms])))
+        return Prefill(question, answer, reason if answer != stored else "", forms)
+
+
+def _names(question: str, answer: str) -> bool:
+    return bool(answer and re.search(rf"(?<!\w){re.escape(answer)}(?!\w)", question))

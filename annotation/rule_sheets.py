@@ -1,0 +1,97 @@
+"""Answer rules as a spreadsheet, to edit or to share between projects."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from annotation.database import locked
+from annotation.errors import Refused
+from annotation.formats.files import naming
+from annotation.formats.tables import Row, read_table, table_bytes
+from annotation.formats.text import clean_text
+from annotation.language import locale_of
+from annotation.language.senses import Rule
+from annotation.models import Project, RuleChange, User
+from annotation.rules import checked_rule, live_rules, record_rules
+
+AS_TRANSLATED = "as translated"
+
+
+class Imported(NamedTuple):
+    change: int | None
+    added: int
+    replaced: int
+    unchanged: int
+
+
+def export_rules(project: Project, kind: str) -> bytes:
+    return table_bytes(_rows(project), kind)
+
+
+def import_rules(project: Project, author: User | None, path: Path) -> Imported:
+    """One change, which can be undone. Rules that the file does not name stay."""
+    rules = _read_rules(path, project)
+    with locked(project):
+        live = {english: row.rule for english, row in live_rules(project).items()}
+        # A spreadsheet cell does not keep the spaces around its text.
+        spelt = {english.strip(): english for english in live}
+        rules = {spelt.get(english, english): rule for english, rule in rules.items()}
+        new = {english: rule for english, rule in rules.items() if live.get(english) != rule}
+        change = record_rules(project, author, RuleChange.Kind.SHEET, new).pk if new else None
+    replaced = len(new.keys() & live.keys())
+    return Imported(change, len(new) - replaced, replaced, len(rules) - len(new))
+
+
+def _rows(project: Project) -> Iterator[Row]:
+    """A row for each value of each sense, then one for the rest."""
+    yield ["english", "canonical", "by", "value", "language"]
+    for english, row in sorted(live_rules(project).items()):
+        rule = row.rule
+        for sense in rule.senses:
+            for value in sense.values or [""]:
+                yield [english, sense.canonical, sense.by, value, project.language]
+        if rule.canonical or not rule.senses:
+            by = "" if rule.canonical else AS_TRANSLATED
+            yield [english, rule.canonical, by, "", project.language]
+
+
+def _read_rules(path: Path, project: Project) -> dict[str, Rule]:
+    rows = read_table(path, ["english", "canonical"])
+    labels: dict[str, str] = {}
+    senses: dict[str, list[dict[str, object]]] = defaultdict(list)
+    with naming(path):
+        for number, row in rows:
+            try:
+                english, rule = _read_row(row, project)
+                if not rule.senses and labels.setdefault(english, rule.canonical) != rule.canonical:
+                    raise Refused(f"'{english}' already has the canonical form '{labels[english]}'")
+            except Refused as error:
+                raise Refused(f"row {number}: {str(error).rstrip('.')}") from None
+            for sense in rule.senses:
+                last = senses[english][-1] if senses[english] else {}
+                if (last.get("by"), last.get("canonical")) == (sense.by, sense.canonical):
+                    last["values"] += sense.values  # type: ignore[operator]
+                else:
+                    senses[english].append(dict(vars(sense)))
+        return {
+            english: checked_rule(labels.get(english, ""), senses[english])
+            for english in sorted({*labels, *senses})
+        }
+
+
+def _read_row(row: dict[str, str], project: Project) -> tuple[str, Rule]:
+    english, canonical = clean_text(row.get("english", ""), "english"), row.get("canonical", "")
+    by, value = row.get("by", "").lower(), row.get("value", "")
+    language = locale_of(row.get("language") or project.language)
+    if language.language != locale_of(project.language).language:
+        raise Refused(f"it is in {language.english_name}, not {project.language_name}")
+    if not english:
+        raise Refused("the English answer is empty")
+    if by not in ("", AS_TRANSLATED):
+        return english, checked_rule(senses=[{"by": by, "values": [value], "canonical": canonical}])
+    if value:
+        raise Refused(f"it has the value '{value}', but `by` does not say of what")
+    if not (canonical or by):
+        raise Refused(f"the canonical form is empty; for none, write '{AS_TRANSLATED}' under `by`")
+    return english, checked_rule(canonical)
