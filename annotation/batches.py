@@ -42,6 +42,8 @@ def undo_job(job: Job) -> None:
             raise Refused(f"Job {job.pk} has no import or translation to undo.")
         if (newest := undoable_job(project)) and newest != job:
             raise Refused(f"Undo job {newest.pk} first, which came later: {newest.title}.")
+        if project.batches.filter(proposed=True, pk__gt=batches.latest("pk").pk).exists():
+            raise Refused("A later translation waits on the Translation page. Discard it first.")
         if project.jobs.filter(state=Job.State.RUNNING).exists():
             raise Refused("A job is running in this project. Wait for it, or cancel it.")
         for batch in batches:
@@ -86,6 +88,7 @@ def discard(batch: Batch) -> None:
 
 
 def sweep_abandoned(project: Project) -> None:
-    pending = project.batches.filter(published=False).order_by("-pk")  # later rows point to earlier
+    # Later rows point to earlier ones.
+    pending = project.batches.filter(published=False, proposed=False).order_by("-pk")
     for batch in pending.exclude(job__state=Job.State.RUNNING, job__attempt=F("attempt")):
         discard(batch)

@@ -64,6 +64,11 @@ def draw_sample(
     return sample
 
 
+def population(split: Split) -> int:
+    """How many items a sample of the split is drawn from."""
+    return _not_excluded(split.items.all()).count()
+
+
 def systematic_sample(units: Sequence[Unit], size: int, generator: random.Random) -> list[Unit]:
     """Every (N / size)th unit from a random start: equal chances, and like units spread evenly."""
     photos = sorted({unit.photo for unit in units})

@@ -1,20 +1,23 @@
-"""Asking for a translation, and storing what the translation worker makes."""
+"""Asking for a translation, and choosing the items that it is for."""
 
-import hashlib
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from annotation.database import mark_changed
+from annotation.batches import sweep_abandoned
 from annotation.errors import Refused
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
-from annotation.language.folding import search_text
-from annotation.models import Batch, CachedTranslation, Job, Notice, Project, Silver
+from annotation.jobs.sharing import divide
+from annotation.models import Batch, Job, Project, Silver, SplitRole
+from annotation.models.jobs import Chunk
+from annotation.models.tunings import Tuning
 from annotation.projects import get_split
-from annotation.texts import ItemText, with_texts
+from annotation.proposals import refuse_second_proposal
+from annotation.texts import with_texts
+
+ANSWERS_TO_LOOK_AT = 500
 
 
 def order_translation(
@@ -23,22 +26,54 @@ def order_translation(
     model: str | None = None,
     prefix: str | None = None,
     again: bool = False,
+    answers_only: bool = False,
 ) -> Order:
     if not (project.yes_word and project.no_word):
         raise Refused(f"Set the words for yes and no in the settings of {project.name} first.")
     split = get_split(project, split).name if split else None
-    model = model or project.translation_model
-    if prefix is None:
-        # The project's prefix was chosen for the project's model.
-        prefix = project.translation_prefix if model == project.translation_model else ""
-    if Path(model).is_dir():
-        model = str(Path(model).resolve())
+    if again and answers_only:
+        raise Refused("Translate either the answers alone or everything again, not both at once.")
+    if again:
+        refuse_second_proposal(project)
+    if answers_only and not with_english_answers(project).exists():
+        raise Refused(
+            "No imported translation has its answers in English. Validated text is never "
+            "changed, so import such a file as machine translations (--target)."
+        )
+    model, prefix = choose_model(project, model, prefix)
+    _refuse_if_tuned_on_test(project, model)
+    what = f"{'the answers of ' * answers_only}{split or 'all splits'}{' again' * again}"
+    options = {"split": split, "again": again, "answers_only": answers_only}
     return Order(
         project,
         Job.Kind.TRANSLATE,
-        f"Translate {split or 'all splits'} with {model_name(model)}",
-        {"split": split, "model": model, "prefix": prefix, "again": again},
+        f"Translate {what} with {model_name(model)}",
+        {"model": model, "prefix": prefix, **options},
     )
+
+
+def choose_model(project: Project, model: str | None, prefix: str | None) -> tuple[str, str]:
+    model = model or project.translation_model
+    if tuning := find_tuning(project, model):
+        return model, tuning.prefix
+    if prefix is None:
+        # The project's prefix was chosen for its model, or for the one that was tuned into it.
+        own = find_tuning(project, project.translation_model)
+        is_own = model in (project.translation_model, own and own.base)
+        prefix = project.translation_prefix if is_own else ""
+    return str(Path(model).resolve()) if Path(model).is_dir() else model, prefix
+
+
+def find_tuning(project: Project, model: str) -> Tuning | None:
+    return next((each for each in project.tunings.all() if each.name == model), None)
+
+
+def _refuse_if_tuned_on_test(project: Project, model: str) -> None:
+    """A split's role can change after tuning."""
+    tuning = find_tuning(project, model)
+    tests = project.splits.filter(role=SplitRole.TEST)
+    if tuning and (split := tests.filter(name__in=tuning.splits).first()):
+        raise Refused(f"{model} was tuned on {split.name}, which is now a test split. Tune again.")
 
 
 def model_name(model: str) -> str:
@@ -46,65 +81,55 @@ def model_name(model: str) -> str:
     return Path(model).name if Path(model).is_absolute() else model
 
 
-def to_translate(project: Project, split: str | None, signature: str, again: bool) -> QuerySet[Any]:
-    """English with no silver, or on which another engine failed. `again` adds all other silver."""
-    items = get_split(project, split).items if split else project.items
-    replaceable = Q(latest__pk=None) & ~Q(
-        machine__batch__in=project.batches.filter(signature=signature)
-    )
-    if not again:
-        replaceable &= Q(machine__method=Silver.Method.FAILED)
-    wanted = Q(machine__pk=None) | replaceable
-    return with_texts(items.all()).filter(wanted, english__pk__isnull=False).order_by("pk")
-
-
-def start_batch(context: JobContext, model: str, signature: str) -> Batch:
-    """Published from the start: translations can be reviewed as they arrive."""
-    return Batch.objects.create(
-        project=context.project,
-        job=context.job,
-        attempt=context.job.attempt,
-        origin=model_name(model),
-        signature=signature,
-        published=True,
-    )
-
-
-def store_silver(
-    context: JobContext,
-    batch: Batch,
-    items: Sequence[ItemText],
-    translations: Sequence[tuple[str, str, str]],
-) -> None:
-    silvers, notices = [], []
-    for item, (question, answer, method) in zip(items, translations, strict=True):
-        text = {"batch": batch, "item_id": item.pk, "question": question, "answer": answer}
-        failed = method == Silver.Method.FAILED
-        if failed and item.silver_id:
-            continue  # the earlier translation is better than none
-        silvers.append(Silver(**text, method=method, search_text=search_text(question, answer)))
-        if failed and not item.revision_id:
-            notices.append(Notice(**text, reason=Notice.Reason.EMPTY_TEXT))
+def plan(context: JobContext, batch: Batch, split: str | None, chunk_size: int) -> Batch | None:
+    """Store a new batch with its chunks, unless there is nothing to do or the job is resuming."""
+    project = context.project
+    if started := project.batches.filter(job=context.job).first():
+        return started
+    sweep_abandoned(project)
+    pks = to_translate(batch, split).values_list("pk", flat=True)
+    if not (chunks := divide(context.job, pks.iterator(), chunk_size)):
+        return None
     with context.committing():
-        Silver.objects.bulk_create(silvers)
-        Notice.objects.bulk_create(notices)
-        mark_changed(context.project, by_batch=True)
+        if batch.proposed:
+            refuse_second_proposal(project)
+        batch.save()
+        Chunk.objects.bulk_create(chunks)
+    return batch
 
 
-class TranslationCache:
-    """One engine's outputs. A job that was killed finds its finished batches here."""
+def to_translate(batch: Batch, split: str | None) -> QuerySet[Any]:
+    """English with no silver, or on which another engine failed. A proposal adds other silver."""
+    project = batch.project
+    if batch.answers_only:
+        items = with_english_answers(project)
+    else:
+        # Under translated answers are the imported questions, which people may have written.
+        kept = project.batches.filter(Q(signature=batch.signature) | Q(answers_only=True))
+        missing, unjudged = Q(machine__pk=None), Q(latest__pk=None)
+        replaceable = unjudged & ~Q(machine__batch__in=kept)
+        if batch.proposed:
+            wanted = (missing & unjudged) | replaceable
+        else:
+            wanted = missing | (replaceable & Q(machine__method=Silver.Method.FAILED))
+        items = with_texts(project.items.all()).filter(wanted, english__pk__isnull=False)
+    return (items.filter(split=get_split(project, split)) if split else items).order_by("pk")
 
-    def __init__(self, signature: str) -> None:
-        self.signature = signature
 
-    def get_many(self, keys: Sequence[str]) -> dict[str, str]:
-        by_hash = {self._hash(key): key for key in keys}
-        found = CachedTranslation.objects.filter(key__in=by_hash).values_list("key", "output")
-        return {by_hash[hashed]: output for hashed, output in found}
+def with_english_answers(project: Project) -> QuerySet[Any]:
+    """Unvalidated items from imports that, like xGQA, translate only the questions."""
+    imports = project.batches.filter(published=True, signature="")
+    return with_texts(project.items.all()).filter(
+        Q(english__pk=None) | Q(english__answer=F("machine__answer")),
+        machine__batch__in=[batch for batch in imports if _leaves_answers(project, batch)],
+        latest__pk=None,
+    )
 
-    def set_many(self, values: dict[str, str]) -> None:
-        rows = [CachedTranslation(self._hash(key), output) for key, output in values.items()]
-        CachedTranslation.objects.bulk_create(rows, ignore_conflicts=True)
 
-    def _hash(self, key: str) -> str:
-        return hashlib.sha256(f"{self.signature}\0{key}".encode()).hexdigest()
+def _leaves_answers(project: Project, batch: Batch) -> bool:
+    """Judged on a file as a whole, since `pizza` may well be the translation of `pizza`."""
+    silvers = Silver.objects.filter(batch=batch).order_by("pk")[:ANSWERS_TO_LOOK_AT]
+    pairs = silvers.values_list("answer", "item__source__answer")
+    telling = {"yes", "no"} - {project.yes_word, project.no_word}
+    same = [ours == english for ours, english in pairs if english and ours != project.no_word]
+    return 2 * sum(same) > len(same) if same else any(ours in telling for ours, _ in pairs)

@@ -1,50 +1,139 @@
-"""The job of the `translate` queue."""
+"""The jobs of the `translate` queue.
 
-from collections import Counter
-from typing import Any
+The model libraries are imported where they are used, so that other processes never load them.
+"""
 
-from annotation import translations
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+
+from annotation import proposals, translations
+from annotation.jobs import sharing
 from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
-from annotation.models import Job, Silver
-from annotation.texts import read_texts
+from annotation.models import Batch, Job, Silver
+from annotation.models.jobs import Chunk
+from annotation.translation_store import (
+    TranslationCache,
+    UsualAnswers,
+    answer_report,
+    read_wanted,
+    store_chunk,
+)
+from translation_worker import pipeline
 
-ITEMS_AT_ONCE = 256
+if TYPE_CHECKING:
+    from translation_worker.engine import Engine
 
 
 @handles(Job.Kind.TRANSLATE)
 def translate(
-    context: JobContext, split: str | None, model: str, prefix: str, again: bool
+    context: JobContext, split: str | None, model: str, prefix: str, again: bool, answers_only: bool
 ) -> dict[str, Any]:
-    # Imported here, so that processes which never translate never load torch.
-    from translation_worker.engine import load_engine
-    from translation_worker.pipeline import translate_pairs
+    engine = _load(context, model, prefix)
+    new = Batch(
+        project=context.project,
+        job=context.job,
+        attempt=context.job.attempt,
+        origin=translations.model_name(model),
+        tuning=translations.find_tuning(context.project, model),
+        signature=engine.signature,
+        answers_only=answers_only,
+        proposed=again,
+        published=not again,  # so that translations can be reviewed as they arrive
+    )
+    if batch := translations.plan(context, new, split, pipeline.ITEMS_AT_ONCE):
+        context.log(f"Translating on {engine.device}.")
+        _translate_chunks(context, engine, batch, split, sharing.lead(context, "Translating"))
+    elif again or answers_only:
+        context.log("No unvalidated item is left for this model to translate.")
+    else:
+        context.log("Every item with English already has a machine translation.")
+        context.log("To see what this model would change in those, translate with --again.")
+
+    report = answer_report(sharing.total_counts(context.job))
+    for method, count in report["methods"].items():
+        context.log(f"{Silver.Method(method).label}: {count:,}")
+    if batch and batch.proposed:
+        context.stage("Comparing with the current translations")
+        report["proposal"] = proposals.count_changes(batch)
+    return report
+
+
+@handles(Job.Kind.HELP)
+def help_translate(context: JobContext) -> dict[str, Any]:
+    job = context.job.parent
+    assert job
+    engine = _load(context, job.arguments["model"], job.arguments["prefix"])
+    context.stage("Translating")
+    batch = Batch.objects.get(job=job)
+    _translate_chunks(context, engine, batch, job.arguments["split"], sharing.assist(context, job))
+    return {}
+
+
+@handles(Job.Kind.TUNE)
+def tune(context: JobContext, model: str, prefix: str, seed: int) -> dict[str, Any]:
+    from annotation import tunings
+    from translation_worker import tuning
 
     project = context.project
-    context.stage(f"Loading {translations.model_name(model)}")
-    engine = load_engine(model, prefix)
-    waiting = translations.to_translate(project, split, engine.signature, again)
-    if not (total := waiting.count()):
-        context.log("Every item with English already has a machine translation.")
-        if not again:
-            context.log("To replace those, translate with --again, or undo the job that made them.")
-        return {"translated": 0, "methods": {}}
+    if done := project.tunings.filter(job=context.job).first():
+        return {"model": done.name}
+    tuned_on, held = tunings.hold_back(tunings.enough_pairs(project), seed)
+    context.log(f"Tuning on {len(tuned_on):,} pairs, with {len(held):,} on other photos held back.")
 
-    context.log(f"Translating {total:,} items on {engine.device}.")
-    context.stage("Translating", total)
-    batch = translations.start_batch(context, model, engine.signature)
-    cache = translations.TranslationCache(engine.signature)
-    methods: Counter[str] = Counter()
-    last_pk = 0
-    while items := list(read_texts(waiting.filter(pk__gt=last_pk)[:ITEMS_AT_ONCE])):
-        pairs = [(item.source_question or "", item.source_answer or "") for item in items]
-        results = translate_pairs(
-            engine, pairs, yes=project.yes_word, no=project.no_word, cache=cache, progress=context
-        )
-        translations.store_silver(context, batch, items, results)
-        methods.update(result.method for result in results)
-        context.advance(len(items))
-        last_pk = items[-1].pk
-    for method, count in methods.most_common():
-        context.log(f"{Silver.Method(method).label}: {count:,}")
-    return {"translated": methods.total() - methods[Silver.Method.FAILED], "methods": methods}
+    def try_out(name: str) -> list[pipeline.Translation]:
+        translator = _translator(context, _load(context, name, prefix))
+        context.stage("Translating the pairs held back")
+        return translator([(pair.english, pair.english_answer) for pair in held])
+
+    base = try_out(model)
+    folder = context.scratch / "tuned"
+    questions = [(pair.english, pair.validated) for pair in tuned_on]
+    tuning.tune(model, prefix, questions, folder, seed=seed, progress=context)
+    kept = tunings.keep(
+        context,
+        folder,
+        base=model,
+        prefix=prefix,
+        seed=seed,
+        splits=sorted({pair.split for pair in tuned_on}),
+        pairs=len(tuned_on),
+        comparison=tunings.compare(project, held, {"base": base, "tuned": try_out(str(folder))}),
+    )
+    return {"model": kept.name}
+
+
+def _load(context: JobContext, model: str, prefix: str) -> "Engine":
+    from translation_worker.engine import load_engine
+
+    context.stage(f"Loading {translations.model_name(model)}")
+    tuned = translations.find_tuning(context.project, model)
+    return load_engine(str(tuned.folder) if tuned else model, prefix, settings.HOME / "translators")
+
+
+def _translator(context: JobContext, engine: "Engine") -> partial[list[pipeline.Translation]]:
+    return partial(
+        pipeline.translate_pairs,
+        engine,
+        yes=context.project.yes_word,
+        no=context.project.no_word,
+        cache=TranslationCache(engine.signature),
+        progress=context,
+    )
+
+
+def _translate_chunks(
+    context: JobContext, engine: "Engine", batch: Batch, split: str | None, chunks: Iterable[Chunk]
+) -> None:
+    translator, usual = _translator(context, engine), UsualAnswers(batch)
+    wanted = translations.to_translate(batch, split)
+    for chunk in chunks:
+        query = wanted.filter(pk__range=(chunk.first_item, chunk.last_item))
+        items = read_wanted(query)
+        pairs = [(item.question or "", item.answer) for item in items]
+        given = [item.silver_question or "" for item in items] if batch.answers_only else None
+        results = translator(pairs, usual=usual, questions=given)
+        store_chunk(context, chunk, batch, query, dict(zip(items, results, strict=True)))

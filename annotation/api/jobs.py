@@ -40,7 +40,7 @@ class JobView(ProjectView):
     queryset = Job.objects.none()
 
     def get_queryset(self) -> QuerySet[Job]:
-        return self.project.jobs.all()
+        return self.project.jobs.filter(parent=None)
 
 
 class JobList(JobView, generics.ListAPIView[Job]):

@@ -57,6 +57,7 @@ def cancel(job: Job) -> Job:
     )
     if not stopped and not rows.filter(state=Job.State.RUNNING).update(cancel_requested=True):
         raise Refused("This job is already over.")
+    job.helpers.filter(state=Job.State.RUNNING).update(cancel_requested=True)
     return rows.get()
 
 

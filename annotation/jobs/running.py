@@ -16,6 +16,7 @@ from annotation.errors import Refused
 from annotation.jobs.context import JobContext, Stopped
 from annotation.jobs.lifecycle import Order, task_name
 from annotation.jobs.recovery import recover_dead_jobs
+from annotation.jobs.sharing import failed_here
 from annotation.models import Job
 from annotation.progress import Progress
 
@@ -64,7 +65,8 @@ def _claim(job_id: int) -> Job | None:
     now = timezone.now()
     try:
         with transaction.atomic():
-            claimed = Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(
+            waiting = Job.objects.filter(~failed_here("parent"), state=Job.State.WAITING)
+            claimed = waiting.filter(pk=job_id).update(
                 state=Job.State.RUNNING,
                 attempt=F("attempt") + 1,
                 host=socket.gethostname(),

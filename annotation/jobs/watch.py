@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from annotation.jobs.lifecycle import send
 from annotation.jobs.recovery import recover_dead_jobs
+from annotation.jobs.sharing import invite_helpers
 from annotation.models import Job, Worker
 
 logger = logging.getLogger(__name__)
@@ -35,6 +36,8 @@ def make_round(queue: str) -> None:
     # A busy worker takes no messages, so sending more would only pile them up.
     if not Job.objects.filter(state=Job.State.RUNNING, host=host, pid=pid).exists():
         kinds = [kind for kind, its_queue in Job.QUEUES.items() if its_queue == queue]
+        if Job.Kind.HELP in kinds:
+            invite_helpers()
         waiting = Job.objects.filter(state=Job.State.WAITING, in_command=False, kind__in=kinds)
         for job in waiting.order_by("pk"):
             send(job)

@@ -1300,7 +1300,7 @@ class Migration(migrations.Migration):
                 (
                     "job",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, to="annotation.job"
+                        on_delete=django.db.models.deletion.CASCADE, to="annotation.job"
                     ),
                 ),
                 (

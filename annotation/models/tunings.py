@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -8,7 +9,7 @@ class Tuning(models.Model):
     """A translation model that was fine-tuned on a project's validated questions."""
 
     project = models.ForeignKey("Project", models.CASCADE, related_name="tunings")
-    job = models.OneToOneField("Job", models.PROTECT)
+    job = models.OneToOneField("Job", models.CASCADE)
     base = models.TextField(help_text="The model that it started from")
     prefix = models.TextField(blank=True)
     seed = models.BigIntegerField()
@@ -26,5 +27,10 @@ class Tuning(models.Model):
         return f"tuned-{self.pk}"
 
     @property
+    def sides(self) -> list[tuple[str, dict[str, Any]]]:
+        """The base model's scores and its own."""
+        return [("base", self.comparison["base"]), (self.name, self.comparison["tuned"])]
+
+    @property
     def folder(self) -> Path:
-        return settings.HOME / "translators" / self.name
+        return settings.HOME / "tunings" / self.name
