@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from inflection import singularize
-
 from annotation.clusters import Cluster, all_clusters
 from annotation.database import locked
 from annotation.errors import Refused
+from annotation.language.english import number_pairs
 from annotation.models import AcceptedCollision, Project, RuleChange, User
 
 
@@ -50,11 +49,12 @@ def find_collisions(project: Project, clusters: list[Cluster]) -> list[Collision
     found = []
     for label, names in label_owners(clusters).items():
         if len(names) > 1:
+            plurals = {plural for _, plural in number_pairs(names)}
             parties = [
                 Party(
                     name,
                     labels[name][label],
-                    _is_plural_of(name, names) or lost_plural(name, label),
+                    name in plurals or lost_plural(name, label),
                 )
                 for name in names
             ]
@@ -74,7 +74,3 @@ def accept_collision(
         change = project.rule_changes.create(kind=RuleChange.Kind.COLLISION, author=author)
         AcceptedCollision.objects.create(change=change, label=label, english=english or owners)
     return change
-
-
-def _is_plural_of(name: str, names: list[str]) -> bool:
-    return singularize(name) != name and singularize(name) in names

@@ -1,4 +1,5 @@
 from django.db.models import QuerySet
+from django.urls import path
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -81,3 +82,9 @@ class Scores(ProjectView, generics.ListAPIView[Score]):
         if "predictions" in form:
             form["predictions"] = keep_upload(form["predictions"])
         return accepted(self, experiments.order_evaluation(self.project, **form))
+
+
+routes = [
+    path("runs/", Runs.as_view(), name="runs"),
+    path("scores/", Scores.as_view(), name="scores"),
+]

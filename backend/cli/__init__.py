@@ -28,7 +28,6 @@ for command in (
     *fixes.commands,
     data.export,
     data.stats,
-    experiments.train,
-    experiments.evaluate,
+    *experiments.commands,
 ):
     main.add_command(command)

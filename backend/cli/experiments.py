@@ -66,3 +66,6 @@ def evaluate(project: str, **options: Any) -> Output:
         "({correct:,} of {total:,}; 95% interval {interval[0]:.1%} to {interval[1]:.1%})"
     )
     return Output(result, "\n".join([summary.format(**result), *result["notes"]]))
+
+
+commands = [train, evaluate]

@@ -42,6 +42,12 @@ def get(mapping: dict[str, Any], key: str) -> Any:
 
 
 @register.filter
+def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
+    """Unlike `.items`, safe for keys that users wrote: one of them may be "items"."""
+    return list(mapping.items())
+
+
+@register.filter
 def storage_key(user: User) -> str:
     """Tells apart people, and installations, that share one browser and address."""
     return salted_hmac("browser storage", str(user.pk)).hexdigest()[:16]

@@ -1,5 +1,7 @@
 """Releases, runs and scores."""
 
+from django.urls import path
+
 from annotation.models import Project, Role, Run, Score, SplitRole
 from annotation.recipes import RECIPES
 from frontend.views.base import Context, SignedInRequest, project_page
@@ -23,3 +25,6 @@ def models(request: SignedInRequest, project: Project) -> Context:
         "runs": Run.objects.filter(release__project=project),
         "scores": Score.objects.filter(release__project=project),
     }
+
+
+routes = [path("releases/", releases, name="releases"), path("models/", models, name="models")]

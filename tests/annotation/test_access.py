@@ -5,8 +5,10 @@ import re
 import pytest
 from django.urls import URLResolver, get_resolver, reverse
 
+from annotation.language.senses import Rule
 from annotation.models import Job, Photo
 from annotation.reversals import revert_item
+from annotation.rules import set_rule
 from annotation.sampling import draw_sample
 from tests.builders import (
     release,
@@ -20,13 +22,18 @@ ROUTES = {
         GET start, GET projects, GET account, GET overview, GET review, GET items, GET item,
         GET schema, GET api:projects, GET api:project, GET api:stats, GET api:items, GET api:item,
         GET api:photo, GET api:answers, POST api:queue, POST api:revisions, POST api:undo-save,
-        POST api:token""",
+        POST api:token, POST api:inflections""",
     "reviewer": """
         GET decisions, GET team, GET releases, GET models, GET api:releases, GET api:release-zip,
         GET api:release-file, GET api:runs, GET api:scores, GET api:samples, GET api:agreement,
-        POST api:revert-item, POST api:revert-person, DELETE api:reversal""",
+        POST api:revert-item, POST api:revert-person, DELETE api:reversal,
+        GET answers, GET normalise, GET collisions, GET rules, GET api:clusters,
+        POST api:cluster-preview, GET api:collisions, POST api:collisions, GET api:rules,
+        POST api:rules, POST api:undo-rule, POST api:safe-rules, POST api:import-rules,
+        GET api:rule-sheet, GET api:changes, PATCH api:change""",
     "admin": """
-        GET people, GET data, GET translation, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
+        GET people, GET data,
+        GET translation, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
         GET api:inbox, GET api:users, POST api:projects, PATCH api:project, PATCH api:split,
         POST api:imports, POST api:translations, POST api:releases, POST api:runs, POST api:scores,
         POST api:samples, PATCH api:sample, POST api:job-cancel, POST api:job-retry,
@@ -55,6 +62,7 @@ def requests(project, ann):
     revision = save(project, ann, "q1")
     pks = {
         "photo": Photo.objects.first().pk,
+        "change": set_rule(project, ann, "white", Rule("bianco")).change_id,
         "job": Job.objects.first().pk,
         "release": release(project).pk,
         "sample": draw_sample(project.splits.get()).pk,
@@ -66,6 +74,7 @@ def requests(project, ann):
         "question_id": "q1",
         "name": "testdev.json",
         "username": "ann",
+        "kind": "csv",
     }
 
     def address(name, parameters):
