@@ -34,6 +34,7 @@ class RandomSample(NamedTuple):
 
 
 class Member(NamedTuple):
+    split: str
     state: str | None
     machine: str | None
     human: str | None
@@ -80,13 +81,16 @@ def quality_report(project: Project, sample: RandomSample) -> dict[str, Any]:
     """Each of the sample's items is either scored or counted in `left_out`."""
     members = _members(sample)
     reasons = [_why_left_out(member) for member in members]
-    if WAITING not in reasons:
+    complete = WAITING not in reasons and UNTRANSLATED not in reasons
+    if complete:
         reasons = [None if reason == OUT_OF_TURN else reason for reason in reasons]
     scored = [member for member, reason in zip(members, reasons, strict=True) if not reason]
     return {
         "sample": sample.key,
         "title": sample.title,
         "size": len(members),
+        "complete": complete,
+        "scored_by_split": dict(sorted(Counter(member.split for member in scored).items())),
         "left_out": dict(Counter(filter(None, reasons)).most_common()),
         "paper_bleu": PAPER_BLEU,
         **_scores(scored, project.language),
@@ -96,6 +100,7 @@ def quality_report(project: Project, sample: RandomSample) -> dict[str, Any]:
 def _members(sample: RandomSample) -> list[Member]:
     items = with_texts(Item.objects.filter(pk__in=sample.item_pks))
     rows = items.order_by(bytewise("question_id")).values_list(
+        "split__name",
         "latest__state",
         # A correction is compared with the text that was corrected, whatever came later.
         Coalesce("latest__shown_silver__question", "machine__question"),

@@ -34,6 +34,8 @@ class QualitySerializer(serializers.Serializer[object]):
     sample = serializers.CharField()
     title = serializers.CharField()
     size = serializers.IntegerField(help_text="The items scored, and those left out")
+    complete = serializers.BooleanField(help_text="If not, the figures are provisional")
+    scored_by_split = serializers.DictField(child=serializers.IntegerField())
     left_out = serializers.DictField(child=serializers.IntegerField(), help_text="By reason")
     overall = ClosenessSerializer(allow_null=True)
     by_type = serializers.DictField(child=ClosenessSerializer())

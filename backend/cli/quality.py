@@ -80,6 +80,8 @@ def tune(project: str, **options: Any) -> Output:
 def _report(report: dict[str, Any]) -> str:
     lines = ["{title} ({sample}), {size:,} items".format(**report)]
     if report["overall"]:
+        scored = ", ".join(f"{n:,} of {split}" for split, n in report["scored_by_split"].items())
+        lines.append(f"{'Scored' if report['complete'] else 'Provisional, from'}: {scored}.")
         lines.append(_table({"all": report["overall"], **report["by_type"]}))
         lines.append("BLEU {bleu}\nchrF {chrf}".format(**report["signatures"]))
     lines += [f"Left out: {count:,} {reason}." for reason, count in report["left_out"].items()]
