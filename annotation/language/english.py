@@ -38,6 +38,12 @@ def is_plural(english: str) -> bool:
     return word.endswith("s") and not word.endswith(("ss", "ous", "'s"))
 
 
+def is_singular(english: str) -> bool:
+    """One countable thing, if it is a noun at all: not `hair`, `sheep` or `pants`."""
+    word = _head(english)
+    return not (is_plural(english) or word in _WORDS["not_plural"] or word in _WORDS["uncountable"])
+
+
 def number_pairs(answers: Iterable[str]) -> list[tuple[str, str]]:
     """The (singular, plural) pairs among the answers, such as `woman` and `women`."""
     answers = set(answers)

@@ -20,6 +20,7 @@ class Agreement(NamedTuple):
     answer: str  # as it was given, unless `noun` settles another form
     forms: tuple[str, ...]  # every inflection, the canonical one first; empty if it has none
     noun: str = ""  # the words of the question that settle the form
+    also_right: tuple[str, ...] = ()  # other forms that would be no mistake
 
 
 class Grammar:

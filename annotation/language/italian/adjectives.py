@@ -24,7 +24,7 @@ class Adjective(NamedTuple):
 
 
 _IRREGULAR = pairs(ADJECTIVES["irregular_plurals"])
-_SUFFIX = re.compile(r"(\w{2,}(?:os|at|it|ut|astr|issim|iccin))[oaie]")
+_SUFFIX = re.compile(r"(\w{2,}(?:os|at|it|ut|astr|issim))[oaie]")
 _STARE, _ESSERE = ("sta", "sta", "stanno", "stanno"), ("è", "è", "sono", "sono")
 _VERBS = {form: verb for verb in (_STARE, _ESSERE) for form in verb}
 
@@ -66,10 +66,9 @@ def adjective(phrase: str) -> Adjective | None:
 
 def plainly_describes(word: str) -> bool:
     """Whether the word, standing alone after a verb, can hardly be a noun."""
-    found = _word(word)
-    return word in ADJECTIVES["invariable_colours"] or (
-        found is not None and word not in ADJECTIVES["usually_nouns"]
-    )
+    if word in ADJECTIVES["invariable_colours"] or word in ADJECTIVES["invariable"]:
+        return True
+    return _word(word) is not None and word not in ADJECTIVES["usually_nouns"]
 
 
 def _word(word: str) -> Adjective | None:

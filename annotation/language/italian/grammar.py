@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from annotation.language.grammar import Agreement, Grammar, Proposal
-from annotation.language.italian import proposals
-from annotation.language.italian.labels import as_adjective, label_of
-from annotation.language.italian.questions import Asks, read
-from annotation.language.italian.spelling import tidy
+from annotation.language.italian import agreement, proposals
+from annotation.language.italian.labels import label_of
 
 
 class Italian(Grammar):
@@ -22,15 +20,4 @@ class Italian(Grammar):
         return proposals.lost_plural(english, answer)
 
     def agree(self, question: str, answer: str, english: str = "") -> Agreement:
-        text = tidy(answer, english)
-        found = as_adjective(text, english, question)
-        if not found or len(set(found.forms)) == 1:
-            return Agreement(answer, ())
-        # Offer no form that would be read back as a noun, and so get another label.
-        forms = tuple(f for f in dict.fromkeys(found.forms) if as_adjective(f, english, question))
-        asks, subject = read(question)
-        if subject and (found.posture or asks in (Asks.QUALITY, Asks.CHOICE)):
-            agreeing, *others = {found.forms[form] for form in subject.forms}
-            if not others and agreeing in forms:
-                return Agreement(answer if agreeing == text else agreeing, forms, subject.words)
-        return Agreement(answer, forms)
+        return agreement.agree(question, answer, english)

@@ -1,6 +1,6 @@
 """Whether an answer is an adjective, and so what its label is."""
 
-from annotation.language.english import is_action, is_adjective, is_plural
+from annotation.language.english import is_action, is_adjective, is_singular
 from annotation.language.italian.adjectives import Adjective, Use, adjective
 from annotation.language.italian.questions import Asks, read
 from annotation.language.italian.spelling import tidy
@@ -12,15 +12,19 @@ def as_adjective(text: str, english: str, question: str) -> Adjective | None:
     if not found:
         return None
     asks = read(question).asks
-    if asks is Asks.QUALITY or is_adjective(english):
-        return found
-    if found.posture and (asks is Asks.ACTION or is_action(english)):
-        return found
+    acts = found.posture and (asks is Asks.ACTION or is_action(english))
+    described = asks is Asks.QUALITY or acts
     if found.use is Use.ADJECTIVE:
-        return None if is_plural(english) else found
-    if found.use is Use.SOMETIMES_NOUN and not english and asks is not Asks.THING:
-        return found
-    return None
+        reads_so = (
+            described or is_adjective(english) or is_singular(english)
+        )  # "greens" are "verdi"
+    elif asks is Asks.THING and not acts:
+        reads_so = False
+    elif found.use is Use.SOMETIMES_NOUN:
+        reads_so = described or is_adjective(english) or not english
+    else:
+        reads_so = is_adjective(english) if english else described
+    return found if reads_so else None
 
 
 def label_of(answer: str, english: str = "", question: str = "") -> str:

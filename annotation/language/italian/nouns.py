@@ -9,14 +9,20 @@ from annotation.language.italian.lexicon import (
     MASCULINE,
     MASCULINE_PLURAL,
     NOUNS,
+    PREPOSITION,
     regular_plural,
 )
 from annotation.language.wordlists import pairs
 
 _IRREGULAR = pairs(NOUNS["irregular_plurals"])
-_FEMININE = NOUNS["feminine_in_e"] | NOUNS["invariable_feminine"] | {"mano"}
+_FEMININE = NOUNS["feminine_in_e"] | NOUNS["other_feminine"] | NOUNS["invariable_feminine"]
 _MASCULINE = NOUNS["masculine_in_e"] | NOUNS["masculine_in_a"] | NOUNS["invariable_masculine"]
-_INVARIABLE = NOUNS["invariable_feminine"] | NOUNS["invariable_masculine"]
+_NOT_ONE = set(_IRREGULAR.values()).union(
+    NOUNS["invariable_feminine"],
+    NOUNS["invariable_masculine"],
+    NOUNS["collective"],
+    NOUNS["singular_or_plural"],
+)
 _FEMININE_SUFFIX = re.compile(r"(?:[sz]ione|trice|[aiu]ggine|udine)$")
 _MASCULINE_SUFFIX = re.compile(r"(?:[ts]ore|[ai]bile)$")
 # A verb and its object, as in portasapone: masculine, and mostly invariable.
@@ -28,10 +34,10 @@ _COMPOUND = re.compile(
 
 def genders(singular: str) -> set[int]:
     """Both, where the word does not tell."""
-    if singular in NOUNS["either_gender"] or (singular.endswith("ista") and len(singular) > 6):
-        return {MASCULINE, FEMININE}
     if singular in _FEMININE or _FEMININE_SUFFIX.search(singular):
         return {FEMININE}
+    if singular in NOUNS["either_gender"] or singular.endswith("ista"):
+        return {MASCULINE, FEMININE}
     if singular in _MASCULINE or _MASCULINE_SUFFIX.search(singular) or _COMPOUND.match(singular):
         return {MASCULINE}
     if singular.endswith(("a", "tà")):
@@ -42,16 +48,22 @@ def genders(singular: str) -> set[int]:
 def names_one(phrase: str) -> bool:
     """Whether the phrase starts with a countable noun that is plainly singular."""
     noun = phrase.partition(" ")[0]
-    if noun in _INVARIABLE or noun in NOUNS["collective"] or noun in _IRREGULAR.values():
+    if noun in _NOT_ONE or PREPOSITION.fullmatch(noun):
         return False
-    if noun.endswith("e"):
-        listed = noun in _FEMININE or noun in _MASCULINE or noun in NOUNS["either_gender"]
-        return listed or bool(_FEMININE_SUFFIX.search(noun) or _MASCULINE_SUFFIX.search(noun))
-    compound = _COMPOUND.match(noun) and not noun.endswith(("mano", "letto", "oio", "ino"))
-    return noun.endswith(("o", "a")) and len(noun) > 2 and not compound and noun not in _NOT_NOUNS
+    if noun.endswith("e"):  # cane, but donne
+        return noun in NOUNS["either_gender"] or (len(genders(noun)) == 1 and not _fixed(noun))
+    return noun.endswith(("o", "a")) and not _fixed(noun)
 
 
-_NOT_NOUNS = {"alla", "dalla", "della", "nella", "sulla", "allo", "nello", "sullo", "senza", "sta"}
+def _fixed(noun: str) -> bool:
+    """A compound that does not change in the plural."""
+    inflects = noun.endswith(("mano", "letto", "io", "ino", "tore", "trice"))
+    return bool(_COMPOUND.match(noun)) and not inflects
+
+
+def is_plural_of(phrase: str, singular: str) -> bool:
+    ambiguous = phrase.partition(" ")[0] in NOUNS["singular_or_plural"]
+    return not ambiguous and names_one(singular) and pluralise(singular) == phrase
 
 
 def pluralise(phrase: str) -> str:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from annotation.language.english import is_action, is_adjective, is_plural
+from annotation.language.english import is_action, is_adjective, is_plural, is_singular
 from annotation.language.grammar import Proposal
-from annotation.language.italian.adjectives import adjective
+from annotation.language.italian.adjectives import adjective, plainly_describes
 from annotation.language.italian.labels import label_of
-from annotation.language.italian.nouns import names_one, pluralise
+from annotation.language.italian.nouns import is_plural_of, names_one, pluralise
 from annotation.language.italian.questions import Asks, read
 from annotation.language.italian.spelling import tidy
 from annotation.language.italian.verbs import progressive
@@ -41,9 +41,10 @@ def _conventional(english: str, label: str, labels: Mapping[str, str]) -> str:
         return progressive(label) or label
     if lost_plural(english, label):
         return pluralise(label)
-    if not is_plural(english):
-        singulars = (other for other in sorted(labels.values()) if names_one(other))
-        return next((other for other in singulars if pluralise(other) == label), label)
+    if is_singular(english):
+        return min(
+            (other for other in labels.values() if is_plural_of(label, other)), default=label
+        )
     return label
 
 
@@ -52,21 +53,22 @@ def _fits(english: str, label: str) -> bool:
     if is_action(english):
         found = adjective(label)
         return label.startswith(("sta ", "si sta ")) or bool(found and found.posture)
-    return not (is_adjective(english) and label == english)
+    return label != english or not is_adjective(english) or plainly_describes(label)
 
 
 def _reason(english: str, label: str, pooled: list[str], forms: list[str]) -> str:
+    changed = [form for form in pooled if tidy(form, english).lower() != label.lower()]
     if is_action(english) and progressive(label):
         return "An action takes “sta” and the gerund"
-    if any(lost_plural(english, form) for form in pooled):
+    if any(lost_plural(english, form) for form in changed):
         return "Plural, as the English is"
-    if (found := adjective(label)) and any(tidy(form) in found.forms[1:] for form in pooled):
+    if changed and adjective(label):
         return "An adjective takes the masculine singular"
-    if any(tidy(form).lower() != label.lower() for form in pooled):
+    if changed:
         return "Singular, as the English is"
+    if not _fits(english, label):
+        return "No translation is a verb: check it" if is_action(english) else "Left in English"
+    if forms[0] not in pooled and not _fits(english, forms[0]):
+        return "The most frequent verb" if is_action(english) else "The most frequent in Italian"
     reason = "The only translation" if pooled == forms else "The most frequent translation"
-    if english in forms and not _fits(english, english) and label != english:
-        reason += " into Italian"
-    if pooled != [label]:
-        reason += ", without article, stray case or punctuation"
-    return reason
+    return reason if pooled == [label] else f"{reason}, without article, stray case or punctuation"

@@ -41,21 +41,36 @@ _AND = re.compile(rf"\s+ed?\s+(?={DETERMINER})", re.I)
 
 
 def subject_at(question: str, start: int) -> Subject | None:
+    """The noun phrase that starts there, or two that are joined by `e`."""
+    first = _phrase_at(question, start)
+    joined = first and _AND.match(question, start + len(first.words))
+    if not (first and joined and (second := _phrase_at(question, joined.end()))):
+        return first
+    feminine = first.forms | second.forms <= {FEMININE, FEMININE_PLURAL}
+    form = FEMININE_PLURAL if feminine else MASCULINE_PLURAL
+    return Subject(first.words + joined[0] + second.words, frozenset({form}))
+
+
+def implied_by(words: str, adjectives: list[str]) -> Subject | None:
+    """The subject that is left unsaid in "È aperta o chiusa?", if the adjectives agree on it."""
+    forms = frozenset(range(4))
+    for word in adjectives:
+        if found := adjective(word):
+            forms = frozenset(form for form in forms if found.forms[form] == word)
+    return Subject(words, forms) if 0 < len(forms) < 4 else None
+
+
+def _phrase_at(question: str, start: int) -> Subject | None:
     phrase = _PHRASE.match(question, start)
     if not phrase:
         return None
     determiner, word, following = (part.lower() for part in phrase.groups(""))
     noun = 3 if _comes_before_its_noun(word, following) else 2
-    end = phrase.end(noun)
-    form = (
-        FEMININE if determiner.startswith("un'") else _DETERMINERS[re.split(r"\W", determiner)[0]]
-    )
-    forms = {form} if form is not None else _elided(phrase[noun].lower(), word, following)
-    if (joined := _AND.match(question, end)) and (other := subject_at(question, joined.end())):
-        feminine = forms | other.forms <= {FEMININE, FEMININE_PLURAL}
-        forms = {FEMININE_PLURAL if feminine else MASCULINE_PLURAL}
-        end = joined.end() + len(other.words)
-    return Subject(question[start:end], frozenset(forms))
+    form = _DETERMINERS.get(re.split(r"\W", determiner)[0])
+    if determiner.startswith("un'"):
+        form = FEMININE
+    forms = _elided(phrase[noun].lower(), word, following) if form is None else {form}
+    return Subject(question[start : phrase.end(noun)], frozenset(forms))
 
 
 _BEFORE_NOUNS = re.compile(
