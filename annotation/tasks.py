@@ -7,8 +7,17 @@ from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
 from annotation.models import Job
 from annotation.releases import current_release
+from annotation.risk.order import keep_risk_fresh
+from annotation.risk.scoring import run_scoring
 
-handles(Job.Kind.IMPORT)(run_import)
+handles(Job.Kind.CHECK)(run_scoring)
+
+
+@handles(Job.Kind.IMPORT)
+def import_(context: JobContext, **arguments: Any) -> dict[str, Any]:
+    result = run_import(context, **arguments)
+    keep_risk_fresh(context.project)
+    return result
 
 
 @handles(Job.Kind.RELEASE)

@@ -41,7 +41,7 @@ class Pair(NamedTuple):
 class Term(NamedTuple):
     english: str
     preferred: str
-    avoid: Sequence[str] = ()
+    avoid: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

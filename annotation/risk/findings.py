@@ -1,0 +1,55 @@
+"""Checking a project's items as they are shown, and finding the items that a check hit."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation.errors import Refused
+from annotation.glossary import glossary_terms
+from annotation.language.checks.base import Finding, Pair, Term
+from annotation.language.checks.checker import Checker
+from annotation.models import Item, Project, Revision
+from annotation.models.checks import Hit
+from annotation.risk.variants import with_variants
+from annotation.texts import ItemText, read_texts, with_texts
+
+Shown = tuple[ItemText, str, str]  # an item, and the question and answer to check
+
+
+def checker_for(project: Project) -> Checker:
+    terms = map(Term._make, glossary_terms(project))
+    return Checker(project.language, project.yes_word, project.no_word, terms)
+
+
+def pairs_of(project: Project, shown: Sequence[Shown]) -> list[Pair]:
+    pairs = [
+        (item.pk, Pair(item.source_question or "", item.source_answer or "", question, answer))
+        for item, question, answer in shown
+    ]
+    return with_variants(project, pairs)
+
+
+def findings_for(project: Project, shown: Sequence[Shown]) -> list[list[Finding]]:
+    """In two queries, however many items there are."""
+    return list(map(checker_for(project).findings, pairs_of(project, shown)))
+
+
+def findings_while_typing(item: Item, question: str, answer: str) -> list[Finding]:
+    [text] = read_texts(with_texts(Item.objects.filter(pk=item.pk)))
+    return findings_for(item.project, [(text, question, answer)])[0]
+
+
+def check_labels(project: Project) -> dict[str, str]:
+    return {check.id: check.label for check in Checker(project.language, "", "").checks}
+
+
+def with_hit(items: QuerySet[Any], project: Project, check: str) -> QuerySet[Any]:
+    """Those that the check hit at the last scoring, unless someone has saved them since."""
+    if check not in (known := check_labels(project)):
+        raise Refused(f"There is no check '{check}'. There are: {', '.join(known)}.")
+    since = Revision.objects.filter(
+        item=OuterRef("item"), pk__gt=OuterRef("after_revision"), undone_by=None
+    )
+    hits = Hit.objects.filter(~Exists(since), project=project, check_id=check)
+    return items.filter(pk__in=hits.values("item"))

@@ -1,0 +1,103 @@
+"""Learning a project's risk model from its gold, and measuring it there."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import F, OuterRef, Subquery
+from django.db.models.functions import Coalesce
+
+from annotation.chunking import chunks
+from annotation.jobs.context import JobContext
+from annotation.language.checks.base import Finding, Pair
+from annotation.language.checks.checker import Checker
+from annotation.models import Item, Project, Route, Silver, State
+from annotation.risk.curves import found_by_effort
+from annotation.risk.findings import pairs_of
+from annotation.risk.model import Example, RiskModel, cross_validated, features_of
+from annotation.risk.variants import count_variants
+from annotation.stats import revised_items
+from annotation.texts import ItemText, read_texts, with_texts
+
+MOST_EXAMPLES = 20_000  # the newest
+FEWEST_CORRECTIONS = 20  # for a measured curve to mean anything
+AT_ONCE = 2000
+RANDOM_ROUTES = (Route.IMPORT, Route.SAMPLE, Route.QUEUE)
+
+
+class Judged(NamedTuple):
+    """A gold item, and the machine text that it was made from."""
+
+    item: ItemText
+    question: str
+    answer: str
+    confidence: float | None
+
+    @property
+    def gold(self) -> Pair:
+        item = self.item
+        parts = (item.source_question, item.source_answer, item.revised_question)
+        return Pair(*(part or "" for part in parts), item.revised_answer or "")
+
+
+def learn(context: JobContext, checker: Checker) -> tuple[RiskModel, dict[str, Any]]:
+    context.stage("Comparing translations")
+    judged = _judged(context.project)
+    count_variants(context, [(each.item.pk, each.gold) for each in judged])
+
+    context.stage("Learning from gold", len(judged))
+    examples, findings = [], []
+    for some in chunks(judged, AT_ONCE):
+        pairs = pairs_of(context.project, [each[:3] for each in some])
+        for each, pair in zip(some, pairs, strict=True):
+            findings.append(checker.findings(pair))
+            features = features_of(pair, findings[-1], each.confidence)
+            edited = (each.gold[n].split() != pair[n].split() for n in (2, 3))
+            examples.append(Example(features, *edited))
+        context.advance(len(some))
+    # Items that were sought out would flatter every figure.
+    random = [n for n, each in enumerate(judged) if each.item.chosen_by in RANDOM_ROUTES]
+    learnt = {"examples": len(examples), **_measured(checker, examples, findings, random)}
+    return RiskModel(checker.checks, examples), learnt
+
+
+def _judged(project: Project) -> list[Judged]:
+    gold = revised_items(project).filter(latest__state=State.GOLD, machine__pk__isnull=False)
+    # Imported gold was shown no silver, so it is compared with the item's first.
+    first = Silver.objects.filter(item=OuterRef("pk")).order_by("pk").values("pk")[:1]
+    shown = Coalesce(F("latest__shown_silver"), Subquery(first), output_field=Silver._meta.pk)
+    newest = gold.order_by("-latest__pk").values_list(shown, flat=True)[:MOST_EXAMPLES]
+    judged = []
+    for pks in chunks(newest, AT_ONCE):
+        rows = Silver.objects.filter(pk__in=pks)
+        silvers = {
+            r[0]: r[1:] for r in rows.values_list("item", "question", "answer", "confidence")
+        }
+        items = read_texts(with_texts(Item.objects.filter(pk__in=silvers)).order_by("pk"))
+        judged += [Judged(item, *silvers[item.pk]) for item in items if item.state == State.GOLD]
+    return judged
+
+
+def _measured(
+    checker: Checker,
+    examples: Sequence[Example],
+    findings: Sequence[Sequence[Finding]],
+    random: Sequence[int],
+) -> dict[str, Any]:
+    corrected = [n for n in random if examples[n].corrected]
+    hits, right = (
+        Counter(check for n in part for check in {each.check for each in findings[n]})
+        for part in (random, corrected)
+    )
+    curve = None
+    if len(corrected) >= FEWEST_CORRECTIONS:
+        risks = cross_validated(checker.checks, examples)
+        ranked = sorted(random, key=lambda n: -risks[n])
+        curve = found_by_effort([(examples[n].corrected, 1) for n in ranked])
+    return {
+        "sampled": len(random),
+        "corrected": len(corrected),
+        "hits": hits,
+        "corrected_hits": right,
+        "curve": curve,
+    }

@@ -1,0 +1,98 @@
+"""Riskiest first, and keeping that order fresh."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from annotation.chunking import chunks
+from annotation.database import locked
+from annotation.jobs.lifecycle import send
+from annotation.models import Job, Project, State
+from annotation.models.checks import Hit, Risk, Scoring
+from annotation.projects import get_split
+from annotation.risk.scoring import order_scoring
+from annotation.stats import revised_items
+
+FEWEST_CHANGES = 20
+GROWTH = 0.1  # of what the model has learnt from; less would hardly change the order
+REST = 4  # times as long as the last scoring took, so that other jobs get their turn
+REST_AFTER_FAILURE = timedelta(hours=1)
+
+
+def ranked(project: Project, items: QuerySet[Any]) -> QuerySet[Risk]:
+    """Walks down the index of risks and asks of each item, so the first few come at once."""
+    wanted = Exists(items.filter(pk=OuterRef("item")))
+    return Risk.objects.filter(wanted, project=project).order_by("-value", "item_id")
+
+
+def riskiest_first(project: Project, items: QuerySet[Any], count: int) -> list[int]:
+    """The keys of up to `count` items. Those not yet scored come last, in the queue's order."""
+    pks = list(ranked(project, items).values_list("item", flat=True)[:count])
+    if len(pks) < count:
+        rest = items.exclude(pk__in=pks).order_by("queue_key", "pk")
+        pks += rest.values_list("pk", flat=True)[: count - len(pks)]
+    return pks
+
+
+def unvalidated_risks(project: Project, split: str = "") -> QuerySet[Any]:
+    """Rows for `with_findings`, without the items that were settled since they were scored."""
+    items = (get_split(project, split) if split else project).items.all()
+    settled = revised_items(project).filter(latest__state__in=[State.GOLD, State.EXCLUDED])
+    risks = ranked(project, items).exclude(item__in=settled.values("pk"))
+    return risks.values_list("item", "item__question_id", "value")
+
+
+def with_findings(rows: Iterable[tuple[int, str, float]]) -> Iterator[dict[str, Any]]:
+    for some in chunks(rows, 2000):
+        findings = defaultdict(list)
+        hits = Hit.objects.filter(item__in=[pk for pk, _, _ in some]).order_by("pk")
+        for pk, check, field, message in hits.values_list("item", "check_id", "field", "message"):
+            findings[pk].append({"check": check, "field": field, "message": message})
+        for pk, question_id, risk in some:
+            yield {"question_id": question_id, "risk": risk, "findings": findings.get(pk, [])}
+
+
+def keep_risk_fresh(project: Project, wanted: bool = False) -> None:
+    """Queue a scoring of the splits that have fallen behind. Call it outside a transaction.
+
+    A split that was never scored is left alone, unless the order is `wanted` now.
+    """
+    scorings = {each.split_id: each for each in project.scorings.defer("risks", "hits")}
+    if not (scorings or wanted):
+        return
+    now = Project.objects.get(pk=project.pk)
+    behind = [
+        split.name
+        for split in project.splits.all()
+        if (is_behind(scorings[split.pk], now) if split.pk in scorings else wanted)
+    ]
+    if not behind or _is_resting(project):
+        return
+    with locked(project):
+        job = None if _is_resting(project) else order_scoring(project, behind).create_job()
+    if job:
+        send(job)
+
+
+def is_behind(scoring: Scoring, project: Project) -> bool:
+    enough = max(FEWEST_CHANGES, GROWTH * scoring.learnt["examples"])
+    return (
+        project.bulk_version != scoring.bulk_version or project.version - scoring.version >= enough
+    )
+
+
+def last_scoring_job(project: Project) -> Job | None:
+    return project.jobs.filter(kind=Job.Kind.CHECK).order_by("pk").last()
+
+
+def _is_resting(project: Project) -> bool:
+    job = last_scoring_job(project)
+    if not job or not job.finished_at:
+        return job is not None
+    done = job.state == Job.State.DONE
+    rest = timedelta(seconds=REST * (job.seconds_taken or 0)) if done else REST_AFTER_FAILURE
+    return timezone.now() < job.finished_at + rest

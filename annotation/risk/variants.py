@@ -1,0 +1,78 @@
+"""Which English a project translates in several ways."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from django.db.models import Count
+
+from annotation.jobs.context import JobContext
+from annotation.language.checks.base import ANSWER, QUESTION, Pair, Wording
+from annotation.language.checks.consistency import RARER_BY
+from annotation.models import Project
+from annotation.models.checks import Variants
+from annotation.texts import with_texts
+
+
+def count_variants(context: JobContext, gold: Sequence[tuple[int, Pair]]) -> None:
+    """`gold` holds items' keys and their validated text."""
+    validated: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(dict)
+    for pk, pair in gold:
+        for field, english, text in pair.fields():
+            validated[field, english].setdefault(text.strip(), []).append(pk)
+    project, rows = context.project, []
+    for field in (QUESTION, ANSWER):
+        for english, silver in _silver_wordings(project, field):
+            context.advance(0)
+            items = validated.get((field, english), {})
+            texts = silver.keys() | items.keys()
+            if len(texts) > 1 and (items or max(silver.values()) >= RARER_BY):
+                wordings = [[each, silver[each], items.get(each, [])] for each in sorted(texts)]
+                about = {"key": _key(english), "field": field, "english": english}
+                rows.append(Variants(project=project, wordings=wordings, **about))
+    with context.committing():
+        Variants.objects.filter(project=project).delete()
+        Variants.objects.bulk_create(rows)
+
+
+def with_variants(project: Project, pairs: Sequence[tuple[int, Pair]]) -> list[Pair]:
+    """Tell each item's pair how other items are worded.
+
+    Its own gold is left out: a second judge must not see it, nor the model learn from it.
+    """
+    keys = {_key(english) for _, pair in pairs for english in pair[:2]}
+    rows = Variants.objects.filter(project=project, key__in=keys)
+    known = {
+        (field, english): [(text, silver, set(items)) for text, silver, items in wordings]
+        for field, english, wordings in rows.values_list("field", "english", "wordings")
+    }
+
+    def others(pk: int, field: str, english: str) -> list[Wording]:
+        found = known.get((field, english), ())
+        return [Wording(text, silver, len(items) - (pk in items)) for text, silver, items in found]
+
+    return [
+        Pair(*pair[:4], others(pk, QUESTION, pair[0]), others(pk, ANSWER, pair[1]))
+        for pk, pair in pairs
+    ]
+
+
+def _silver_wordings(project: Project, field: str) -> Iterator[tuple[str, dict[str, int]]]:
+    english, machine = f"english__{field}", f"machine__{field}"
+    items = with_texts(project.items.all()).filter(english__pk__gt=0, machine__pk__gt=0)
+    counted: Iterable[Any] = (
+        items.values_list(english, machine).annotate(Count("pk")).order_by(english).iterator()
+    )
+    for source, group in groupby(counted, itemgetter(0)):
+        counts: dict[str, int] = defaultdict(int)
+        for _, text, count in group:
+            if text.strip():
+                counts[text.strip()] += count
+        yield source, counts
+
+
+def _key(english: str) -> int:
+    return zlib.crc32(english.encode())
