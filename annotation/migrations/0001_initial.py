@@ -111,6 +111,48 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Split",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        max_length=50,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z0-9][A-Za-z0-9._-]*\\Z",
+                                "Use letters, digits, dots, hyphens and underscores, starting with a letter or digit.",
+                            ),
+                            django.core.validators.RegexValidator(
+                                "(?i)_gold\\Z|\\A(manifest|trainval_ans2label|trainval_label2ans)\\Z",
+                                "A release has a file of that name. Gold goes into the split that it validates.",
+                                inverse_match=True,
+                            ),
+                        ],
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("training", "Training"),
+                            ("validation", "Validation"),
+                            ("test", "Test"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
             name="Worker",
             fields=[
                 ("name", models.TextField(primary_key=True, serialize=False)),
@@ -469,6 +511,42 @@ class Migration(migrations.Migration):
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="items",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Hit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "after_revision",
+                    models.BigIntegerField(help_text="The one that was checked, or 0"),
+                ),
+                ("check_id", models.CharField(max_length=30)),
+                ("field", models.CharField(max_length=10)),
+                ("message", models.TextField()),
+                (
+                    "item",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="annotation.item",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
                         to="annotation.project",
                     ),
                 ),
@@ -1140,6 +1218,66 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Scoring",
+            fields=[
+                (
+                    "split",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.split",
+                    ),
+                ),
+                ("version", models.BigIntegerField(help_text="The project's, at the start")),
+                ("bulk_version", models.BigIntegerField()),
+                ("scored_at", models.DateTimeField(auto_now=True)),
+                ("risks", models.JSONField(help_text="Pairs of a risk and how many items have it")),
+                ("hits", models.JSONField(help_text="By the item's state, then by check")),
+                (
+                    "learnt",
+                    models.JSONField(help_text="What the model learnt from, and how it did there"),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="split",
+            name="batch",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.batch"
+            ),
+        ),
+        migrations.AddField(
+            model_name="split",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="splits",
+                to="annotation.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="sample",
+            name="split",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="samples",
+                to="annotation.split",
+            ),
+        ),
+        migrations.AddField(
+            model_name="item",
+            name="split",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="items",
+                to="annotation.split",
+            ),
+        ),
+        migrations.CreateModel(
             name="Silver",
             fields=[
                 (
@@ -1202,83 +1340,6 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Split",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "name",
-                    models.CharField(
-                        max_length=50,
-                        validators=[
-                            django.core.validators.RegexValidator(
-                                "\\A[A-Za-z0-9][A-Za-z0-9._-]*\\Z",
-                                "Use letters, digits, dots, hyphens and underscores, starting with a letter or digit.",
-                            ),
-                            django.core.validators.RegexValidator(
-                                "(?i)_gold\\Z|\\A(manifest|trainval_ans2label|trainval_label2ans)\\Z",
-                                "A release has a file of that name. Gold goes into the split that it validates.",
-                                inverse_match=True,
-                            ),
-                        ],
-                    ),
-                ),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("training", "Training"),
-                            ("validation", "Validation"),
-                            ("test", "Test"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "batch",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.batch",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="splits",
-                        to="annotation.project",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["name"],
-            },
-        ),
-        migrations.AddField(
-            model_name="sample",
-            name="split",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="samples",
-                to="annotation.split",
-            ),
-        ),
-        migrations.AddField(
-            model_name="item",
-            name="split",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="items",
-                to="annotation.split",
-            ),
-        ),
-        migrations.CreateModel(
             name="Tuning",
             fields=[
                 (
@@ -1327,6 +1388,40 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Variants",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.BigIntegerField(
+                        help_text="A hash of the English, which may be too long to index"
+                    ),
+                ),
+                ("field", models.CharField(max_length=10)),
+                ("english", models.TextField()),
+                (
+                    "wordings",
+                    models.JSONField(
+                        help_text="Each text, its silver count and the items it is gold of"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Details",
             fields=[
                 (
@@ -1352,6 +1447,35 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Risk",
+            fields=[
+                (
+                    "item",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.item",
+                    ),
+                ),
+                (
+                    "value",
+                    models.FloatField(help_text="The probability that the item needs a correction"),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Source",
@@ -1456,6 +1580,10 @@ class Migration(migrations.Migration):
                 name="one_bulk_writer_at_a_time",
             ),
         ),
+        migrations.AddIndex(
+            model_name="hit",
+            index=models.Index(fields=["project", "check_id", "item"], name="hits_of_a_check"),
+        ),
         migrations.AddConstraint(
             model_name="glossaryterm",
             constraint=models.UniqueConstraint(fields=("project", "english"), name="one_term"),
@@ -1474,6 +1602,15 @@ class Migration(migrations.Migration):
             model_name="scenegraph",
             index=models.Index(fields=["project", "image_id"], name="scenegraph_by_id"),
         ),
+        migrations.AddField(
+            model_name="scoring",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="scorings",
+                to="annotation.project",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="split",
             constraint=models.UniqueConstraint(
@@ -1491,6 +1628,14 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("project", "question_id"), name="one_item_an_id"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="variants",
+            index=models.Index(fields=["project", "key"], name="variants_of_english"),
+        ),
+        migrations.AddIndex(
+            model_name="risk",
+            index=models.Index(fields=["project", "-value", "item"], name="riskiest_first"),
         ),
         migrations.AddIndex(
             model_name="source",

@@ -22,12 +22,12 @@ def checker_for(project: Project) -> Checker:
     return Checker(project.language, project.yes_word, project.no_word, terms)
 
 
+def pair_of(item: ItemText, question: str, answer: str) -> Pair:
+    return Pair(item.source_question or "", item.source_answer or "", question, answer)
+
+
 def pairs_of(project: Project, shown: Sequence[Shown]) -> list[Pair]:
-    pairs = [
-        (item.pk, Pair(item.source_question or "", item.source_answer or "", question, answer))
-        for item, question, answer in shown
-    ]
-    return with_variants(project, pairs)
+    return with_variants(project, [(each[0].pk, pair_of(*each)) for each in shown])
 
 
 def findings_for(project: Project, shown: Sequence[Shown]) -> list[list[Finding]]:

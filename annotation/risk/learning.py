@@ -13,8 +13,9 @@ from annotation.language.checks.base import Finding, Pair
 from annotation.language.checks.checker import Checker
 from annotation.models import Item, Project, Route, Silver, State
 from annotation.risk.curves import found_by_effort
-from annotation.risk.findings import pairs_of
-from annotation.risk.model import Example, RiskModel, cross_validated, features_of
+from annotation.risk.features import Describer
+from annotation.risk.findings import pair_of, pairs_of
+from annotation.risk.model import Example, RiskModel, cross_validated
 from annotation.risk.variants import count_variants
 from annotation.stats import revised_items
 from annotation.texts import ItemText, read_texts, with_texts
@@ -36,11 +37,17 @@ class Judged(NamedTuple):
     @property
     def gold(self) -> Pair:
         item = self.item
-        parts = (item.source_question, item.source_answer, item.revised_question)
-        return Pair(*(part or "" for part in parts), item.revised_answer or "")
+        return pair_of(item, item.revised_question or "", item.revised_answer or "")
 
 
-def learn(context: JobContext, checker: Checker) -> tuple[RiskModel, dict[str, Any]]:
+def describer_for(project: Project) -> Describer:
+    silver = Silver.objects.filter(batch__project=project).order_by("-pk")
+    return Describer(list(silver.values_list("question", flat=True)[:MOST_EXAMPLES]))
+
+
+def learn(
+    context: JobContext, checker: Checker, describer: Describer
+) -> tuple[RiskModel, dict[str, Any]]:
     context.stage("Comparing translations")
     judged = _judged(context.project)
     count_variants(context, [(each.item.pk, each.gold) for each in judged])
@@ -51,14 +58,19 @@ def learn(context: JobContext, checker: Checker) -> tuple[RiskModel, dict[str, A
         pairs = pairs_of(context.project, [each[:3] for each in some])
         for each, pair in zip(some, pairs, strict=True):
             findings.append(checker.findings(pair))
-            features = features_of(pair, findings[-1], each.confidence)
-            edited = (each.gold[n].split() != pair[n].split() for n in (2, 3))
+            features = describer.features(pair, findings[-1], each.confidence)
+            gold = each.gold
+            edited = _differ(pair.question, gold.question), _differ(pair.answer, gold.answer)
             examples.append(Example(features, *edited))
         context.advance(len(some))
     # Items that were sought out would flatter every figure.
     random = [n for n, each in enumerate(judged) if each.item.chosen_by in RANDOM_ROUTES]
     learnt = {"examples": len(examples), **_measured(checker, examples, findings, random)}
     return RiskModel(checker.checks, examples), learnt
+
+
+def _differ(one: str, other: str) -> bool:
+    return one.split() != other.split()
 
 
 def _judged(project: Project) -> list[Judged]:
@@ -69,10 +81,10 @@ def _judged(project: Project) -> list[Judged]:
     newest = gold.order_by("-latest__pk").values_list(shown, flat=True)[:MOST_EXAMPLES]
     judged = []
     for pks in chunks(newest, AT_ONCE):
-        rows = Silver.objects.filter(pk__in=pks)
-        silvers = {
-            r[0]: r[1:] for r in rows.values_list("item", "question", "answer", "confidence")
-        }
+        rows = Silver.objects.filter(pk__in=pks).values_list(
+            "item", "question", "answer", "confidence"
+        )
+        silvers = {row[0]: row[1:] for row in rows}
         items = read_texts(with_texts(Item.objects.filter(pk__in=silvers)).order_by("pk"))
         judged += [Judged(item, *silvers[item.pk]) for item in items if item.state == State.GOLD]
     return judged

@@ -55,7 +55,7 @@ def risk_report(project: Project, split: str = "") -> RiskReport:
         sum((Counter(each.hits.get(state)) for each in scorings), Counter[str]())
         for state in (State.SILVER, State.GOLD)
     )
-    counts = (silver, gold, Counter(learnt.get("hits")), Counter(learnt.get("corrected_hits")))
+    counts = [silver, gold, *(Counter[str](learnt.get(key)) for key in ("hits", "corrected_hits"))]
     return RiskReport(
         scored_at=scorings[-1].scored_at if scorings else None,
         is_behind=len(scorings) < len(splits) or any(is_behind(s, project) for s in scorings),

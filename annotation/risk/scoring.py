@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import Exists, OuterRef
@@ -16,9 +17,10 @@ from annotation.language.checks.checker import Checker
 from annotation.models import Item, Job, Project, Silver, Split, State
 from annotation.models.checks import Hit, Risk, Scoring
 from annotation.projects import get_split
+from annotation.risk.features import Describer
 from annotation.risk.findings import Shown, checker_for, pairs_of
-from annotation.risk.learning import AT_ONCE, learn
-from annotation.risk.model import RiskModel, features_of
+from annotation.risk.learning import AT_ONCE, describer_for, learn
+from annotation.risk.model import RiskModel
 from annotation.texts import read_texts, with_texts
 
 # With a thousand values, a million rows go into the index in runs rather than all over it.
@@ -37,12 +39,12 @@ def order_scoring(project: Project, splits: Sequence[str] = ()) -> Order:
 def run_scoring(context: JobContext, splits: Sequence[str]) -> dict[str, Any]:
     project = context.project
     versions = Project.objects.values("version", "bulk_version").get(pk=project.pk)
-    checker = checker_for(project)
-    model, learnt = learn(context, checker)
+    checker, describer = checker_for(project), describer_for(project)
+    model, learnt = learn(context, checker, describer)
     _forget_removed_items(context)
     risks: Counter[float] = Counter()
     for split in [get_split(project, name) for name in splits] or project.splits.all():
-        scorer = Scorer(context, checker, model)
+        scorer = Scorer(context, checker, describer, model)
         scorer.score(split)
         risks += scorer.risks
         found = {"risks": list(scorer.risks.items()), "hits": scorer.hits, "learnt": learnt}
@@ -55,13 +57,16 @@ def run_scoring(context: JobContext, splits: Sequence[str]) -> dict[str, Any]:
     }
 
 
+@dataclass
 class Scorer:
     """Replaces one split's risks and hits, a few items at a time."""
 
-    def __init__(self, context: JobContext, checker: Checker, model: RiskModel) -> None:
-        self.context, self.checker, self.model = context, checker, model
-        self.risks: Counter[float] = Counter()
-        self.hits: dict[str, Counter[str]] = defaultdict(Counter)
+    context: JobContext
+    checker: Checker
+    describer: Describer
+    model: RiskModel
+    risks: Counter[float] = field(default_factory=Counter)
+    hits: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     def score(self, split: Split) -> None:
         pks = array("q", split.items.order_by("pk").values_list("pk", flat=True).iterator())
@@ -78,7 +83,7 @@ class Scorer:
     def _rows(self, pks: list[int]) -> tuple[list[Any], list[Any]]:
         project = self.context.project
         shown = _current_texts(pks)
-        sure = Silver.objects.filter(pk__in=[item.silver_id for item, _, _ in shown])
+        sure = Silver.objects.filter(pk__in=[item.silver_id or 0 for item, _, _ in shown])
         confidence = dict(sure.exclude(confidence=None).values_list("item", "confidence"))
         risks, hits = [], []
         for (item, _, _), pair in zip(shown, pairs_of(project, shown), strict=True):
@@ -87,8 +92,10 @@ class Scorer:
                 hits += [(item.pk, project.pk, item.revision_id or 0, *f[:3]) for f in findings]
                 self.hits[item.state].update({each.check for each in findings})
             if item.state != State.GOLD:
-                risk = self.model.risk(features_of(pair, findings, confidence.get(item.pk)))
-                risk = min(max(round(risk, DIGITS), LEAST_RISK), 1 - LEAST_RISK)
+                features = self.describer.features(pair, findings, confidence.get(item.pk))
+                risk = min(
+                    max(round(self.model.risk(features), DIGITS), LEAST_RISK), 1 - LEAST_RISK
+                )
                 risks.append((item.pk, project.pk, risk))
                 self.risks[risk] += 1
         return risks, hits

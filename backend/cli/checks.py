@@ -35,7 +35,7 @@ def _write_json(result: dict[str, Any], items: Iterable[dict[str, Any]]) -> None
     """An item at a time, because there may be a million."""
     from orjson import dumps
 
-    output = click.get_binary_stream("stdout")
+    output = sys.stdout.buffer
     output.write(dumps(result | {"items": []}).removesuffix(b"]}"))
     for number, item in enumerate(items):
         output.write((b",\n" if number else b"\n") + dumps(item))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from annotation.faults import is_empty, words
 from annotation.language.checks import english as en
@@ -61,7 +60,8 @@ def agreement(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
 
 def _same_stem(one: str, other: str) -> bool:
     """Endings are the business of the agreement check."""
-    return len(commonprefix([one, other])) >= max(3, min(len(one), len(other)) - 2)
+    stem = max(3, min(len(one), len(other)) - 2)
+    return one[:stem] == other[:stem]
 
 
 CHECKS = [yes_no, not_an_option, lost_plural, agreement]

@@ -65,6 +65,17 @@ _ANIMATE = any_of(
     " animals? cats? kittens? dogs? pupp(?:y|ies) birds? bears? monkeys? dolls?"
 )
 
+# English that translators tend to drop, and the Italian that would keep it.
+_DROPPED = [
+    (
+        any_of("looks?(?!_(?:at|down|up|like)) seems? appears?"),
+        any_of(r"sembr\w+ appa\w+ pare paiono aspetto aria guard\w+"),
+    ),
+    (any_of("you_think"), any_of(r"pens\w+ cred\w+ secondo parere sembr\w+")),
+    (re.compile(r"(?<=^Is )this(?= an? )|(?<=^Are )these"), any_of(r"quest\w* tratta")),
+]
+_MAY_BE_DROPPED = re.compile("look|seem|appear|think|this a|these")
+
 
 @check("Reversed relation", prior=0.65)
 def reversed_relation(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
@@ -104,4 +115,13 @@ def literal_sitting(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
         yield Flaw(QUESTION, message, spans, [sits.span()])
 
 
-CHECKS = [reversed_relation, misplaced_verb, literal_sitting]
+@check("Dropped word", prior=0.5)
+def dropped_word(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
+    if not _MAY_BE_DROPPED.search(pair.english_question):
+        return
+    for english, italian in _DROPPED:
+        if (word := english.search(pair.english_question)) and not italian.search(pair.question):
+            yield Flaw(QUESTION, f"Nothing in the question says “{word[0]}”.", (), [word.span()])
+
+
+CHECKS = [reversed_relation, misplaced_verb, literal_sitting, dropped_word]
