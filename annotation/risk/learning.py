@@ -12,6 +12,7 @@ from annotation.jobs.context import JobContext
 from annotation.language.checks.base import Finding, Pair
 from annotation.language.checks.checker import Checker
 from annotation.models import Item, Project, Route, Silver, State
+from annotation.normalising import Normaliser
 from annotation.risk.curves import found_by_effort
 from annotation.risk.features import Describer
 from annotation.risk.findings import pair_of, pairs_of
@@ -49,8 +50,9 @@ def learn(
     context: JobContext, checker: Checker, describer: Describer
 ) -> tuple[RiskModel, dict[str, Any]]:
     context.stage("Comparing translations")
-    judged = _judged(context.project)
-    count_variants(context, [(each.item.pk, each.gold) for each in judged])
+    normaliser = Normaliser(context.project)
+    judged = _judged(context.project, normaliser)
+    count_variants(context, [(each.item.pk, each.gold) for each in judged], normaliser.rules)
 
     context.stage("Learning from gold", len(judged))
     examples, findings = [], []
@@ -73,7 +75,7 @@ def _differ(one: str, other: str) -> bool:
     return one.split() != other.split()
 
 
-def _judged(project: Project) -> list[Judged]:
+def _judged(project: Project, normaliser: Normaliser) -> list[Judged]:
     gold = revised_items(project).filter(latest__state=State.GOLD, machine__pk__isnull=False)
     # Imported gold was shown no silver, so it is compared with the item's first.
     first = Silver.objects.filter(item=OuterRef("pk")).order_by("pk").values("pk")[:1]
@@ -86,7 +88,14 @@ def _judged(project: Project) -> list[Judged]:
         )
         silvers = {row[0]: row[1:] for row in rows}
         items = read_texts(with_texts(Item.objects.filter(pk__in=silvers)).order_by("pk"))
-        judged += [Judged(item, *silvers[item.pk]) for item in items if item.state == State.GOLD]
+        for item in items:
+            question, answer, confidence = silvers[item.pk]
+            ruled = normaliser.silver(item._replace(silver_question=question, silver_answer=answer))
+            # What a rule now puts right is no longer a risk; what a person kept never was one.
+            question = question if question == item.revised_question else ruled[0]
+            answer = answer if answer == item.revised_answer else ruled[1]
+            if item.state == State.GOLD:
+                judged.append(Judged(item, question, answer, confidence))
     return judged
 
 

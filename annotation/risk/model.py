@@ -8,7 +8,7 @@ from annotation.language.checks.base import Check
 from annotation.risk.features import BASE_RATE, BELIEFS, Features
 from annotation.risk.regression import Belief, fit, logit, sigmoid
 
-QUESTION_WORD, ANSWER_WORD = Belief(0, 0.5), Belief(0, 0.8)
+QUESTION_WORD, ANSWER_WORD = Belief(0, 0.35), Belief(0, 0.8)
 
 
 class Example(NamedTuple):

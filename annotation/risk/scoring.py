@@ -16,6 +16,7 @@ from annotation.jobs.lifecycle import Order
 from annotation.language.checks.checker import Checker
 from annotation.models import Item, Job, Project, Silver, Split, State
 from annotation.models.checks import Hit, Risk, Scoring
+from annotation.normalising import Normaliser
 from annotation.projects import get_split
 from annotation.risk.features import Describer
 from annotation.risk.findings import Shown, checker_for, pairs_of
@@ -71,8 +72,9 @@ class Scorer:
     def score(self, split: Split) -> None:
         pks = array("q", split.items.order_by("pk").values_list("pk", flat=True).iterator())
         self.context.stage(f"Checking {split.name}", len(pks))
+        normaliser = Normaliser(self.context.project)
         for some in chunks(pks, AT_ONCE):
-            risks, hits = self._rows(some)
+            risks, hits = self._rows(normaliser, some)
             with self.context.committing():
                 Risk.objects.filter(item__in=some).delete()
                 Hit.objects.filter(item__in=some).delete()
@@ -80,9 +82,9 @@ class Scorer:
                 insert_rows(Hit, "item_id project_id after_revision check_id field message", hits)
             self.context.advance(len(some))
 
-    def _rows(self, pks: list[int]) -> tuple[list[Any], list[Any]]:
+    def _rows(self, normaliser: Normaliser, pks: list[int]) -> tuple[list[Any], list[Any]]:
         project = self.context.project
-        shown = _current_texts(pks)
+        shown = _current_texts(normaliser, pks)
         sure = Silver.objects.filter(pk__in=[item.silver_id or 0 for item, _, _ in shown])
         confidence = dict(sure.exclude(confidence=None).values_list("item", "confidence"))
         risks, hits = [], []
@@ -101,12 +103,12 @@ class Scorer:
         return risks, hits
 
 
-def _current_texts(pks: list[int]) -> list[Shown]:
-    """What the review screen would show for each item that has a translation."""
+def _current_texts(normaliser: Normaliser, pks: list[int]) -> list[Shown]:
+    """What a person last wrote, or else the silver as the project's rules make it."""
     return [
         (item, item.revised_question or "", item.revised_answer or "")
         if item.revision_id
-        else (item, item.silver_question or "", item.silver_answer or "")
+        else (item, *normaliser.silver(item))
         for item in read_texts(with_texts(Item.objects.filter(pk__in=pks)))
         if item.state not in (State.UNTRANSLATED, State.EXCLUDED)
     ]

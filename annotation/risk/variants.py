@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -17,8 +17,10 @@ from annotation.models.checks import Variants
 from annotation.texts import with_texts
 
 
-def count_variants(context: JobContext, gold: Sequence[tuple[int, Pair]]) -> None:
-    """`gold` holds items' keys and their validated text."""
+def count_variants(
+    context: JobContext, gold: Sequence[tuple[int, Pair]], ruled: Container[str]
+) -> None:
+    """`gold` holds items' keys and validated text; `ruled`, the English answers with a rule."""
     validated: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(dict)
     for pk, pair in gold:
         for field, english, text in pair.fields():
@@ -27,6 +29,8 @@ def count_variants(context: JobContext, gold: Sequence[tuple[int, Pair]]) -> Non
     for field in (QUESTION, ANSWER):
         for english, silver in _silver_wordings(project, field):
             context.advance(0)
+            if field == ANSWER and english in ruled:
+                continue
             items = validated.get((field, english), {})
             texts = silver.keys() | items.keys()
             if len(texts) > 1 and (items or max(silver.values()) >= RARER_BY):

@@ -88,7 +88,7 @@ def _better(text: str, others: Sequence[Wording]) -> Wording | None:
     if count:
         return Wording(usual, validated=count) if count > RARER_BY * validated[text] else None
     usual, count = machine.most_common(1)[0]
-    return Wording(usual, count) if count >= RARER_BY * max(machine[text], 1) else None
+    return Wording(usual, count) if 0 < RARER_BY * machine[text] <= count else None
 
 
 def _elsewhere(wording: Wording) -> str:
