@@ -60,7 +60,7 @@ def proposals() -> dict[str, float]:
     for question_id, item in pairs("it/testdev_gold").items():
         gold_of[english[question_id][1]].append(item)
 
-    right = defaultdict(list)
+    right: dict[str, list[bool]] = defaultdict(list)
     for source, gold in gold_of.items():
         if source in ("yes", "no"):
             continue

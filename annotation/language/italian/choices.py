@@ -8,7 +8,7 @@ from annotation.language.italian.subjects import DETERMINER, one_of
 
 
 class Choice(NamedTuple):
-    words: str
+    span: tuple[int, int]
     bare: list[str]  # the options that no article or preposition makes into nouns
     could_describe: bool  # not "una mela o una pera", nor "in alto o in basso"
 
@@ -30,9 +30,9 @@ def choice_in(question: str) -> Choice | None:
         return None
     before, _, first, second = (word.lower() for word in choice.groups(""))
     if _PLACE.fullmatch(f"{before} {first}") or re.fullmatch(DETERMINER, second):
-        return Choice(choice["words"], [], could_describe=False)
+        return Choice(choice.span("words"), [], could_describe=False)
     bare = [word for lead, word in ((before, first), (second, second)) if not _leads_noun(lead)]
-    return Choice(choice["words"], bare, could_describe=True)  # even "di legno o di metallo"
+    return Choice(choice.span("words"), bare, could_describe=True)  # even "di legno o di metallo"
 
 
 def _leads_noun(word: str) -> bool:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from annotation.language.italian.adjectives import plainly_describes
-from annotation.language.italian.choices import choice_in
+from annotation.language.italian.choices import Choice, choice_in
 from annotation.language.italian.subjects import DETERMINER, Subject, implied_by, one_of, subject_at
 
 
@@ -40,10 +40,12 @@ _LINKS = one_of(
     " stanno stia stiano va vanno risulta risultano presenta presentano funziona funzionano guarda"
     " guardano guardare sente sentono pensi pensate credi credete diresti ritieni che si ci ti vi"
     " secondo te voi forse oggi può potrebbe possono potrebbero tutti tutte entrambi entrambe"
+    " invece vedi sai dimmi descrive meglio principale predominante dipint[aeio] verniciat[aeio]"
 )
 _WHICH = rf"{one_of('di a in')}?{one_of('che quale quali qual')}{one_of('tipo.di')}?{_ATTRIBUTE}"
+_WHAT = one_of("qual quale quali cosa cos")
 _HOW = rf"{one_of('quanti.anni come com')}|{one_of('per')}?{one_of('quanto quanta quant')}"
-_SETTING = rf"(?:{one_of('in nella nell nel')}[\w' ]+,\s*)?"  # In questa foto, ...
+_SETTING = rf"(?:{one_of('in.quest[ao]? nella nell nel sulla sull sul')}\w+[\s,]+)?"  # Nella foto
 
 
 def _opening(pattern: str) -> re.Pattern[str]:
@@ -54,9 +56,9 @@ def _opening(pattern: str) -> re.Pattern[str]:
 _OPENINGS = (
     (Asks.THING, _opening(r"com[e'].*\bchiam|che\s+razza\s+di\b")),
     # Qual è il colore della ...
-    (Asks.QUALITY, _opening(rf"qual[ei]?\W+{_LINKS}*{DETERMINER}{_ATTRIBUTE}{one_of('di')}?")),
+    (Asks.QUALITY, _opening(rf"{_WHAT}{_LINKS}*{DETERMINER}{_ATTRIBUTE}{one_of('di')}?")),
     # Quanto è pulita la ...
-    (Asks.QUALITY, _opening(rf"(?:per\s+)?quanto\s+{_LINKS}*(?!{DETERMINER})\w+[\s,]+")),
+    (Asks.QUALITY, _opening(rf"(?:per\s+)?quant(?:o\s+|'){_LINKS}*(?!{DETERMINER})\w+[\s,]+")),
     (Asks.QUALITY, _opening(f"{_WHICH}|{_HOW}")),
     (Asks.ACTION, _opening(r"(?:che\s+)?(?:cosa?|che)\W+(?=.*\bfa(?:nno|cendo|ccia|cciano)?\b)")),
     (Asks.THING, _opening(rf"(?:\w+\W+){{0,3}}?(?<!\w[ae] ){one_of('chi cosa cos dove dov')}")),
@@ -80,7 +82,7 @@ _NAMED_QUALITY = re.compile(
     rf"({_ATTRIBUTE})|\b({_ATTRIBUTE}){_LINKS}*?{one_of(_HAS)}",
     re.I,
 )
-_INDEFINITE = re.compile(one_of("un una uno"), re.I)
+_INDEFINITE_AT_THE_END = re.compile(rf"\b{one_of('un una uno')}\w+\s+$", re.I)
 _BARE_NOUN = re.compile(rf"(?!{_LINKS})\w+\s+\w+,?\s+o\s", re.I)  # capelli lunghi o corti
 
 
@@ -115,7 +117,7 @@ def _statement(question: str) -> Question:
     subject = subject and _described(question, start, subject)
     choice = choice_in(question)
     if choice and any(map(plainly_describes, choice.bare)):
-        return Question(Asks.QUALITY, subject or implied_by(choice.words, choice.bare))
+        return Question(Asks.QUALITY, _chosen_for(question, choice, subject))
     if _ASKS_AT_THE_END.search(question, start):
         return Question(Asks.QUALITY, subject)
     if choice and choice.could_describe:
@@ -132,12 +134,22 @@ def _described(question: str, start: int, subject: Subject) -> Subject | None:
             open_clauses += 1
         elif open_clauses:
             open_clauses -= 1
-        elif _ASKS_AT_THE_END.match(question, after):
+        elif not verb["has"] or _ASKS_AT_THE_END.match(question, after):
             break
-        elif verb["has"] and _BARE_NOUN.match(question, after):
+        elif _BARE_NOUN.match(question, after):
             return None
-        elif verb["has"] or _INDEFINITE.match(question, after):
-            return subject_at(question, after) or subject
         else:
-            break
+            return subject_at(question, after) or subject
     return subject
+
+
+def _chosen_for(question: str, choice: Choice, subject: Subject | None) -> Subject | None:
+    start, end = choice.span
+    implied = implied_by(question[start:end], choice.bare)
+    # "La donna è su un cavallo bianco o nero?"
+    indefinite = _INDEFINITE_AT_THE_END.search(question, 0, start)
+    nearer = indefinite and subject_at(question, indefinite.start())
+    if nearer and implied and nearer.forms & implied.forms:
+        return nearer
+    # "È bianca o nera la maglia?"
+    return subject or subject_at(question, end + 1) or implied

@@ -28,8 +28,8 @@ _DETERMINERS = {
     for form, words in {
         MASCULINE: "il lo un uno quel quello questo del dello",
         FEMININE: "la una quella questa della",
-        MASCULINE_PLURAL: "i gli quei quegli questi dei degli",
-        FEMININE_PLURAL: "le quelle queste delle",
+        MASCULINE_PLURAL: "i gli quei quegli questi alcuni dei degli",
+        FEMININE_PLURAL: "le quelle queste alcune delle",
         None: "l quell quest dell",
     }.items()
     for word in words.split()

@@ -48,6 +48,8 @@ La piscina è coperta o aperta? | coperto | coperta | La piscina
 Che aspetto ha la stoffa? | marezzato | marezzata | la stoffa
 Cosa sta facendo la donna? | seduto | seduta | la donna
 Cosa fanno le mucche? | sta sdraiato | stanno sdraiate | le mucche
+La donna è su un cavallo bianco o nero? | nero | nero | un cavallo
+È bianco o nero la maglia? | nero | nera | la maglia
 Sono aperte o chiuse? | chiuso | chiuse | aperte o chiuse
 """
 
