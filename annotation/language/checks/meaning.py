@@ -19,7 +19,8 @@ def left_right(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
             continue
         wanted, found = _sides(english, en.LEFT, en.RIGHT), _sides(text, left, right)
         # "Left or right" may be turned round, and a repeated side may be said once.
-        turned = len(wanted) == len(found) and wanted != found and not en.OR.search(english)
+        arranged = sorted if en.OR.search(english) else list
+        turned = len(wanted) == len(found) and arranged(wanted) != arranged(found)
         if wanted and (set(wanted) != set(found) or turned):
             says = " and ".join(found) or "neither"
             yield Flaw(

@@ -17,11 +17,12 @@ from annotation.language.checks.base import (
 )
 from annotation.language.checks.english import FUNCTION_WORDS, NEVER_BORROWED
 
-# Of the English question's length. One that ends properly may well be brief.
-SHORTEST_SHARE, SHORTEST_UNFINISHED_SHARE = 0.4, 0.75
+SHORTEST_UNFINISHED = 0.75  # of the English question's length, for one with no question mark
 # Latin, full-width, Arabic, Armenian, Ethiopic and Greek.
 QUESTION_MARK = re.compile("[?\uff1f\u061f\u055e\u1367\u037e]|[\u0370-\u03ff]\\s*;")
 NO_MARK = re.compile("[\u0e00-\u0eff]|か。")  # Thai, Lao and formal Japanese ask without one
+TWICE = re.compile(r"(\w[^?]+?)[\s?]+(\1)[\s?]*", re.IGNORECASE)
+LATIN = re.compile("[a-z]", re.IGNORECASE)
 LAST_WORD = re.compile(r"[^\s?]+(?=[\s?]*$)")
 
 
@@ -37,6 +38,8 @@ def looping(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     for field, english, text in pair.fields():
         if loops(english, text):
             yield Flaw(field, f"The {field} repeats itself.", spans_of(LOOP, text))
+        elif (twice := TWICE.fullmatch(text)) and not TWICE.fullmatch(english):
+            yield Flaw(field, f"The {field} is there twice.", [twice.span(2)])
 
 
 @check("Cut short", prior=0.8)
@@ -47,9 +50,9 @@ def truncated(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
         return
     dangling = conventions.words.dangling
     if dangling and dangling.fullmatch(last[0]):
-        yield Flaw(QUESTION, f"The question breaks off at “{last[0]}”.", [last.span()])
+        yield Flaw(QUESTION, f"The question cannot end on “{last[0]}”.", [last.span()])
         return
-    share = SHORTEST_UNFINISHED_SHARE if _lacks_mark(pair) else SHORTEST_SHARE
+    share = SHORTEST_UNFINISHED if _lacks_mark(pair) else conventions.words.shortest
     if len(question) < len(english) * share and _width(question) < len(english) * share:
         yield Flaw(QUESTION, "The question is far shorter than the English.", [last.span()])
 
@@ -64,7 +67,11 @@ def untranslated(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
         if not english or any(question[start:end].lower() in source for start, end in spans):
             yield Flaw(QUESTION, "Part of the question is still in English.", spans)
     answer = pair.answer.strip().lower()
-    if answer == pair.english_answer.strip().lower() and NEVER_BORROWED.fullmatch(answer):
+    if answer != pair.english_answer.strip().lower():
+        return
+    # Many answers are the same in both languages, but not in two scripts.
+    other_script = LATIN.search(answer) and not (LATIN.search(question) or is_empty(question))
+    if other_script or NEVER_BORROWED.fullmatch(answer):
         yield Flaw(ANSWER, "The answer is still in English.", whole(pair.answer))
 
 

@@ -19,6 +19,7 @@ class Words:
     alternative: re.Pattern[str] | None = None
     dangling: re.Pattern[str] | None = None  # no sentence ends on one
     numbers: Mapping[int, re.Pattern[str]] = field(default_factory=dict)
+    shortest: float = 0.4  # the share of its English length that a whole question can shrink to
 
 
 def numbers_from_two(names: str) -> dict[int, re.Pattern[str]]:

@@ -17,6 +17,7 @@ WORDS = Words(
         " (?:de|a|da|ne|su)(?:l|llo|lla|i|gli|lle)"
     ),
     numbers=numbers_from_two("due|entramb[ie] tre quattro cinque sei sette otto nove dieci"),
+    shortest=0.55,
 )
 
 _THE = "(?:l|lla|i|lle)"
