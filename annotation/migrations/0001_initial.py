@@ -603,7 +603,9 @@ class Migration(migrations.Migration):
                 ("exceptions", models.JSONField(help_text="The question ids that it leaves alone")),
                 (
                     "taught_by",
-                    models.JSONField(help_text="The ids of the splits where people made it"),
+                    models.JSONField(
+                        help_text="The ids of the splits where people gave its answer"
+                    ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("undone_at", models.DateTimeField(null=True)),

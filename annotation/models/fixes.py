@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from annotation.language.fixes import Fix
 from annotation.models.accounts import User
 from annotation.models.projects import Project
 
@@ -20,11 +21,21 @@ class FixRule(models.Model):
     new = models.TextField()
     version = models.PositiveIntegerField()
     exceptions = models.JSONField(help_text="The question ids that it leaves alone")
-    taught_by = models.JSONField(help_text="The ids of the splits where people made it")
+    taught_by = models.JSONField(help_text="The ids of the splits where people gave its answer")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     undone_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     undone_at = models.DateTimeField(null=True)
+
+    replaced = False  # set when the history is read
+
+    @property
+    def standing(self) -> str:
+        return "undone" if self.undone_at else "replaced" if self.replaced else "live"
+
+    @property
+    def fix(self) -> Fix:
+        return Fix(self.field, self.english, self.old, self.new)
 
 
 class GlossaryTerm(models.Model):

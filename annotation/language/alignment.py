@@ -1,0 +1,43 @@
+"""Which English words go with a phrase, judged by how often they meet in translated questions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from annotation.language.changes import Change
+from annotation.language.phrases import english_phrases, fixed_parts, pattern
+
+ENOUGH = 60  # a common phrase is counted in so many questions, and scaled up
+
+
+class Alignment:
+    def __init__(self, pairs: Sequence[tuple[str, str]]) -> None:
+        """`pairs` holds English questions and their translations, in random order."""
+        self._pairs = pairs
+        self._meetings: dict[str, tuple[Counter[str], float, int]] = {}
+
+    def strength(self, english: str, change: Change) -> float:
+        """Dice's coefficient with either phrase: 1 if they only come together, 0 if never."""
+        # The corrected item itself may not be among the pairs.
+        return max(self._dice(english, change.old, 1), self._dice(english, change.new, 0))
+
+    def _dice(self, english: str, phrase: str, also_met: int) -> float:
+        if phrase not in self._meetings:
+            self._meetings[phrase] = self._meet(phrase)
+        together, scale, found = self._meetings[phrase]
+        both = min(together[english] * scale, self._frequency[english]) + also_met
+        return both and 2 * both / (self._frequency[english] + found * scale + 2 * also_met)
+
+    @cached_property
+    def _frequency(self) -> Counter[str]:
+        return Counter(each for english, _ in self._pairs for each in english_phrases(english))
+
+    def _meet(self, phrase: str) -> tuple[Counter[str], float, int]:
+        together: Counter[str] = Counter()
+        part, search, found = fixed_parts(phrase)[-1], pattern(phrase).search, 0
+        for read, (english, text) in enumerate(self._pairs, 1):
+            if part in text and search(text):
+                together.update(english_phrases(english))
+                if (found := found + 1) == ENOUGH:
+                    return together, len(self._pairs) / read, found
+        return together, 1, found

@@ -1,0 +1,128 @@
+"""What a project's validated items teach, kept in memory and brought up to date when asked for."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from threading import Lock
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
+
+from annotation.chunking import chunks
+from annotation.language.alignment import Alignment
+from annotation.language.fixes import Fix
+from annotation.language.memory import Memory, Offer, Shown
+from annotation.models import Item, Project, Revision, Silver, SplitRole, State
+from annotation.stats import item_count, until_next_batch
+from annotation.texts import with_texts
+
+SAMPLE_SIZE = 20_000
+MOST_REVISIONS = 10_000  # the newest, on starting
+
+
+class MachineText(NamedTuple):
+    pk: int
+    split_id: int
+    source_question: str
+    source_answer: str
+    question: str
+    answer: str
+
+
+def translated(items: QuerySet[Item]) -> QuerySet[Any]:
+    """Those with English and a usable machine text."""
+    usable = [method for method in Silver.Method if method != Silver.Method.FAILED]
+    return with_texts(items).filter(english__pk__isnull=False, machine__method__in=usable)
+
+
+def machine_texts(items: QuerySet[Item]) -> Iterator[MachineText]:
+    rows = translated(items).values_list(*_ENGLISH, "machine__question", "machine__answer")
+    return map(MachineText._make, rows.iterator(chunk_size=2000))
+
+
+def splits_for_testing(project: Project) -> set[int]:
+    return set(project.splits.filter(role=SplitRole.TEST).values_list("pk", flat=True))
+
+
+class Lessons:
+    """Good until the project's next import or translation."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.lock = Lock()
+        self.version = -1
+        self.test_splits: set[int] = set()
+        self.sampled_reach: dict[Fix, list[tuple[int, int]]] = {}
+        self._newest = 0
+        self._undone: set[tuple[int, int]] = set()
+
+    @cached_property
+    def stride(self) -> int:
+        """The sample holds one item in so many."""
+        return (item_count(self.project) - 1) // SAMPLE_SIZE + 1 or 1
+
+    @cached_property
+    def sample(self) -> list[MachineText]:
+        items = self.project.items.alias(rest=F("pk") % self.stride).filter(rest=0)
+        texts = sorted(machine_texts(items))
+        random.Random(0).shuffle(texts)
+        return texts
+
+    def offers(self, item: int, split: int, *texts: str) -> list[Offer]:
+        return self.memory.offers(Shown(item, split in self.test_splits, *texts))
+
+    def catch_up(self) -> None:
+        """Read again only the items that were saved, undone or brought back since."""
+        tests = splits_for_testing(self.project)
+        if self.version < 0 or tests != self.test_splits:
+            pairs = [(text.source_question, text.question) for text in self.sample]
+            self.memory = Memory(Alignment(pairs))
+            self.test_splits, self._newest = tests, 0
+        # Saves hold the project's lock, so its revisions become visible in the order of their ids.
+        saves = Revision.objects.filter(pk__gt=self._newest, item__batch__project=self.project)
+        saved = list(saves.order_by("-pk").values_list("pk", "item")[:MOST_REVISIONS])
+        reversed_ = Revision.objects.filter(undone_by__project=self.project)
+        undone = set(reversed_.values_list("pk", "item"))
+        for items in chunks({item for _, item in [*saved, *undone ^ self._undone]}, 5000):
+            self._read(items)
+        self._newest, self._undone = saved[0][0] if saved else self._newest, undone
+
+    def _read(self, items: list[int]) -> None:
+        gold = translated(Item.objects.filter(pk__in=items)).filter(latest__state=State.GOLD)
+        rows = gold.values_list(
+            *_ENGLISH,
+            Coalesce("latest__shown_silver__question", "machine__question"),
+            Coalesce("latest__shown_silver__answer", "machine__answer"),
+            *("latest__question", "latest__answer", "latest__canonical"),
+        )
+        for item in items:
+            self.memory.forget(item)
+        for item, split, *texts, question, answer, canonical in rows:
+            shown = Shown(item, split in self.test_splits, *texts)
+            # Another form of the same label is agreement with this one question.
+            label = shown.answer if canonical == shown.answer else answer
+            if question.strip() and answer.strip():
+                self.memory.learn(shown, question, label)
+
+
+@contextmanager
+def lessons_of(project: Project) -> Iterator[Lessons]:
+    """Up to date, and for one thread at a time. Not for use inside a transaction."""
+    # The cache would copy the lessons on every read, so it holds only a token for them.
+    token = until_next_batch(project, "lessons", uuid4)
+    version = Project.objects.values_list("version", flat=True).get(pk=project.pk)
+    if project.pk not in _kept or _kept[project.pk][0] != token:
+        _kept[project.pk] = token, Lessons(project)
+    _, lessons = _kept[project.pk]
+    with lessons.lock:
+        if lessons.version < version:
+            lessons.catch_up()
+            lessons.version = version
+        yield lessons
+
+
+_ENGLISH = ("pk", "split_id", "english__question", "english__answer")
+_kept: dict[int, tuple[object, Lessons]] = {}
