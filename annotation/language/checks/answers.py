@@ -53,7 +53,7 @@ def agreement(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
         return
     answer = pair.answer.strip()
     agreed = conventions.grammar.agree(pair.question, answer, pair.english_answer)
-    if agreed.answer.casefold() != answer.casefold():
+    if answer.casefold() not in map(str.casefold, (agreed.answer, *agreed.also_right)):
         noun = f"“{agreed.noun}”" if agreed.noun else "the question"
         yield Flaw(ANSWER, f"To agree with {noun}, write “{agreed.answer}”.", whole(pair.answer))
 
