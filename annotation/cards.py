@@ -27,9 +27,18 @@ class Card:
     notices: list[Notice]
     blind: bool
     versions: list[Revision]  # of an item that waits for a reviewer, or that one excluded
+    normaliser: Normaliser
     prefill: Prefill | None = None
     boxes: list[Box] = field(default_factory=list)
     history: list[Revision] = field(default_factory=list)
+
+    @property
+    def normalised_question(self) -> str:
+        return self.normaliser.silver(self.text)[0]
+
+    @property
+    def normalised_answer(self) -> str:
+        return self.normaliser.silver(self.text)[1]
 
 
 def item_cards(
@@ -64,6 +73,7 @@ def item_cards(
     live = Revision.objects.filter(item__in=held, undone_by=None).select_related("author")
     for revision in live.order_by("pk"):
         versions[revision.item_id].append(revision)
+    normaliser = Normaliser(project, [text.source_answer or "" for text in texts.values()])
     return [
         Card(
             text._replace(**NO_REVISION) if text.pk in hidden else text,
@@ -73,6 +83,7 @@ def item_cards(
             notices[text.pk],
             blind=text.pk in hidden,
             versions=versions[text.pk],
+            normaliser=normaliser,
         )
         for text in map(texts.__getitem__, pks)
     ]
@@ -90,8 +101,7 @@ def open_item(item: Item, viewer: User) -> Card:
 def ready_to_judge(project: Project, cards: list[Card], judging_again: bool = False) -> list[Card]:
     """Add what only the review screen and an item's own page show."""
     texts = [card.text for card in cards]
-    normaliser = Normaliser(project, [text.source_answer or "" for text in texts])
     for card, boxes in zip(cards, named_boxes(project, texts), strict=True):
         card.boxes = boxes
-        card.prefill = normaliser.prefill(card.text, judging_again)
+        card.prefill = card.normaliser.prefill(card.text, judging_again)
     return cards

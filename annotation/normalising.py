@@ -17,6 +17,8 @@ class Prefill(NamedTuple):
     question: str
     answer: str
     reason: str  # why the answer is not the stored one; empty if it is
+    noun: str  # the words that made it agree, if it was changed to
+    label: str  # the answer before that
     forms: tuple[str, ...]  # what one key goes through, the stored answer included
 
 
@@ -43,7 +45,7 @@ class Normaliser:
         )
 
     def silver(self, text: ItemText) -> tuple[str, str]:
-        rule = self.rules.get(text.source_answer or "")
+        rule = self.rules.get(text.source_answer or "") if text.silver_answer else None
         return text.silver_question or "", rule.label(
             self.use(text)
         ) if rule else text.silver_answer or ""
@@ -64,7 +66,8 @@ class Normaliser:
         elif stored in agreed.forms or (_names(question, stored) and not _names(question, label)):
             answer = stored  # its ending, or its wording as an option, came from the context
         forms = tuple(filter(None, dict.fromkeys([answer, stored, label, *agreed.forms])))
-        return Prefill(question, answer, reason if answer != stored else "", forms)
+        noun = agreed.noun if answer not in (stored, label) else ""
+        return Prefill(question, answer, reason if answer != stored else "", noun, label, forms)
 
 
 def _names(question: str, answer: str) -> bool:

@@ -1,24 +1,15 @@
 """How well two people agree on the items that they judged blind."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from sacrebleu import CHRF
 
+from annotation.estimates import Estimate, Statistic, bootstrap
 from annotation.models import Project, Revision, SampleItem, Verdict
-
-RESAMPLES = 1000
-
-
-class Estimate(NamedTuple):
-    """With its 95% bootstrap interval over items."""
-
-    value: float
-    low: float
-    high: float
 
 
 class Agreement(NamedTuple):
@@ -28,9 +19,6 @@ class Agreement(NamedTuple):
     needed_change_alpha: Estimate | None
     answer_alpha: Estimate | None
     question_chrf: Estimate | None
-
-
-Statistic = Callable[[np.ndarray], float]  # of how often each item is counted
 
 
 def project_agreement(project: Project) -> Agreement:
@@ -74,15 +62,7 @@ def _mean_chrf(pairs: list[list[Revision]]) -> Statistic:
 
 
 def _bootstrap(statistic: Statistic, size: int) -> Estimate | None:
-    value = statistic(np.ones(size))
-    if np.isnan(value):
-        return None
-    generator = np.random.default_rng(0)
-    draws = [
-        statistic(np.bincount(generator.integers(size, size=size), minlength=size))
-        for _ in range(RESAMPLES)
-    ]
-    return Estimate(value, *np.nanpercentile(draws, [2.5, 97.5]).tolist())
+    return None if np.isnan(statistic(np.ones(size))) else bootstrap(statistic, size)
 
 
 def _needed_change(revision: Revision) -> bool:

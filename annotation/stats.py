@@ -8,6 +8,7 @@ from django.core.cache import cache
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Details, Item, Photo, Project, Revision, Silver, Split, State
+from annotation.rules import live_rules
 from annotation.texts import with_texts
 
 T = TypeVar("T")
@@ -58,11 +59,16 @@ def revised_items(project: Project) -> QuerySet[Any]:
 
 
 def answer_vocabulary(project: Project) -> list[str]:
-    """Machine and validated answers, the most frequent first."""
+    """The rules' labels, then machine and validated answers, the most frequent first."""
     silver = Silver.objects.filter(batch__project=project)
     typed = Revision.objects.filter(item__project=project, undone_by=None, state=State.GOLD)
     machine = until_next_batch(project, "answers", lambda: _by_frequency(silver, "answer"))
-    return list(dict.fromkeys([*machine, *_by_frequency(typed, "answer")]))
+    rules = (row.rule for row in live_rules(project).values())
+    labels = {part.canonical for rule in rules for part in (rule, *rule.senses)} - {""}
+    ranked = [answer for answer in machine if answer in labels]
+    return list(
+        dict.fromkeys([*ranked, *sorted(labels), *machine, *_by_frequency(typed, "answer")])
+    )
 
 
 def question_types(project: Project) -> list[str]:

@@ -1,4 +1,4 @@
-"""From Enter to the next item's text and photo, in Chromium, over a slow link."""
+"""From Enter to the next item's or cluster's text and photos, in Chromium, over a slow link."""
 
 import tempfile
 from pathlib import Path
@@ -12,18 +12,20 @@ from tests.installation import installed
 ITEMS = 300
 LATENCY_MS = 200
 PAUSE_MS = 250  # between keys: several times quicker than anyone reads
+CLUSTERS, CLUSTER_PAUSE_MS = 100, 600  # each has six to eight photos
 
 # Two clocks for each Enter. One stops after the first frame with a new item and its photo
 # loaded. The other is the browser's own, from the key to the pixels, which reports from 16 ms up.
 WATCH = """() => {
   window.waits = new Map();
   const note = (start, ms) => waits.set(start, Math.max(ms, waits.get(start) ?? 0));
-  const shown = () => document.querySelector("[data-question-id]")?.dataset.questionId;
+  const shown = () => document.querySelector("#bench:not([hidden]) #english")?.textContent
+    ?? document.querySelector("[data-question-id]")?.dataset.questionId;
   addEventListener("keydown", ({timeStamp}) => {
     const before = shown();
     const check = () => {
-      const photo = document.querySelector("img[data-image-id]");
-      if (!shown() || shown() === before || !photo.complete) return requestAnimationFrame(check);
+      const loaded = [...document.querySelectorAll("#bench img")].every((photo) => photo.complete);
+      if (!shown() || shown() === before || !loaded) return requestAnimationFrame(check);
       setTimeout(() => note(timeStamp, performance.now() - timeStamp));
     };
     requestAnimationFrame(check);
@@ -50,7 +52,7 @@ def measure() -> dict[str, float]:
             *("--features", data / "features/testdev_obj36.tsv.gz"),
         )
         vaglio("sample", "gqa", "--split", "testdev")
-        account = vaglio("user", "add", "ann", "--role", "annotator", "--project", "gqa")
+        account = vaglio("user", "add", "ann", "--role", "reviewer", "--project", "gqa")
         vaglio.serve("--no-workers")
         browser = playwright.chromium.launch(executable_path=needs.chromium())
         page = browser.new_page(base_url=vaglio.url, viewport={"width": 1440, "height": 900})
@@ -59,26 +61,29 @@ def measure() -> dict[str, float]:
         page.fill("[name=password]", account["password"])
         with page.expect_navigation():
             page.keyboard.press("Enter")
-        figures = _review(page)
-        page.get_by_text("All saves are stored").first.wait_for()
-        return figures | {"saves_stored": vaglio("stats", "gqa")["splits"]["testdev"]["revisions"]}
+        figures = _press_enter(page, "review/", PAUSE_MS)
+        figures["saves_stored"] = vaglio("stats", "gqa")["splits"]["testdev"]["revisions"]
+        clusters = _press_enter(page, "answers/normalise/", CLUSTER_PAUSE_MS, CLUSTERS)
+        clusters["saves_stored"] = vaglio("normalize", "gqa")["clusters"]["settled"]
+        return figures | {f"cluster_{name}": value for name, value in clusters.items()}
 
 
-def _review(page: Page) -> dict[str, float]:
+def _press_enter(page: Page, screen: str, pause_ms: int, count: int = ITEMS) -> dict[str, float]:
     devtools = page.context.new_cdp_session(page)
     devtools.send("Network.enable")
     devtools.send("Network.clearBrowserCache")
     link = {"latency": LATENCY_MS, "downloadThroughput": -1, "uploadThroughput": -1}
     devtools.send("Network.emulateNetworkConditions", {"offline": False, **link})
-    page.goto("/projects/gqa/review/")
-    page.wait_for_selector("img[data-image-id]")
+    page.goto(f"/projects/gqa/{screen}")
+    page.wait_for_selector("#bench img")
     first_item_ms = page.evaluate("performance.now()")
     page.wait_for_load_state("networkidle")
     first_load_kb = page.evaluate(BYTES_WITHOUT_PHOTOS) / 1000
     page.evaluate(WATCH)
-    for _ in range(ITEMS):
+    for _ in range(count):
         page.keyboard.press("Enter")
-        page.wait_for_timeout(PAUSE_MS)
+        page.wait_for_timeout(pause_ms)
+    page.get_by_text("All saves are stored").first.wait_for()
     waits = page.evaluate("[...waits.values()]")
     return {
         "next_p50_ms": np.percentile(waits, 50),

@@ -86,6 +86,15 @@ def load(project, split="testdev", dry_run=False, **parts):
     return {name: count for name, count in added.items() if count}
 
 
+def load_pairs(project, rows, start=0):
+    """Items n0, n1... from rows of an English question and answer and their translations."""
+    source, target = (
+        [lxmert_record(f"n{n}", "p", *row[part]) for n, row in enumerate(rows, start)]
+        for part in (slice(2), slice(2, 4))
+    )
+    return load(project, source=source, target=target)
+
+
 def text_of(project, question_id):
     return next(read_texts(with_texts(project.items.filter(question_id=question_id))))
 

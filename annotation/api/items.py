@@ -63,6 +63,8 @@ class ItemSerializer(serializers.Serializer[Any]):
     silver = serializers.IntegerField(source="text.silver_id", allow_null=True)
     silver_question = _text("silver_question")
     silver_answer = _text("silver_answer")
+    normalised_question = serializers.CharField(help_text="The silver under the rules")
+    normalised_answer = serializers.CharField()
     revision = serializers.IntegerField(source="text.revision_id", allow_null=True)
     revised_question = _text("revised_question")
     revised_answer = _text("revised_answer")
@@ -76,6 +78,8 @@ class PrefillSerializer(serializers.Serializer[Any]):
     question = serializers.CharField()
     answer = serializers.CharField()
     reason = serializers.CharField(help_text="Why the answer is not the stored one, if it is not")
+    noun = serializers.CharField(help_text="The words that the answer was changed to agree with")
+    uninflected = serializers.CharField(source="label")
     forms = serializers.ListField(child=serializers.CharField(), help_text="The answer's")
 
 

@@ -4,7 +4,10 @@ import csv
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from annotation.errors import Refused
@@ -24,17 +27,23 @@ HEADER_WITHIN = 20
 _formula = re.compile(r"'*[=+\-@\t\r]").match
 
 Row = Sequence[str]
+Record = tuple[int, dict[str, str]]
 
 
-def read_table(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
+class _Unreadable(Refused):
+    pass
+
+
+def read_table(path: Path, required: Sequence[str]) -> list[Record]:
     """Each row below the header that names the `required` columns, with its number."""
     with open_input(path, Progress()) as stream:
         content = stream.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise Refused(f"it is larger than {MAX_BYTES // 1024**2} MB")
         for rows in _sheets(content) if content.startswith(b"PK") else _readings(content):
-            if (records := _records(rows, required)) is not None:
-                return records
+            numbered = enumerate(rows, 1)
+            if header := _header(numbered, required):
+                return list(_records(numbered, header))
         raise Refused(f"no row names the columns {' and '.join(required)}")
 
 
@@ -67,29 +76,29 @@ def _escape(control: re.Match[str]) -> str:
     return f"_x{ord(control[0]):04X}_"
 
 
-def _records(
-    rows: Iterator[Row], required: Sequence[str]
-) -> list[tuple[int, dict[str, str]]] | None:
-    header: list[str] = []
-    records = []
-    for number, row in enumerate(rows, 1):
-        names = ["_".join(cell.lower().split()) for cell in row]
+def _names(row: Row) -> list[str]:
+    return ["_".join(cell.lower().split()) for cell in row]
+
+
+def _header(rows: Iterator[tuple[int, Row]], required: Sequence[str]) -> list[str] | None:
+    with suppress(_Unreadable):  # under another separator, quotes fall in the middle of cells
+        for number, row in islice(rows, HEADER_WITHIN):
+            if set(required) <= set(names := _names(row)):
+                if twice := [name for name, count in Counter(names).items() if name and count > 1]:
+                    raise Refused(f"row {number} names the column {twice[0]} twice")
+                return names
+    return None
+
+
+def _records(rows: Iterator[tuple[int, Row]], header: list[str]) -> Iterator[Record]:
+    for number, row in rows:
+        cells = [cell.strip() for cell in row]
         if number > MAX_ROWS:
             raise Refused(f"it has more than {MAX_ROWS:,} rows")
-        if not header:
-            if set(required) <= set(names):
-                header = names
-                if twice := next((n for n in names if n and names.count(n) > 1), None):
-                    raise Refused(f"row {number} names the column {twice} twice")
-            elif number >= HEADER_WITHIN:
-                break
-        elif any(names[len(header) :]):
-            raise Refused(
-                f"row {number} has more cells than the header; quote text with separators"
-            )
-        elif any(names) and names != header:
-            records.append((number, dict(zip(header, map(str.strip, row), strict=False))))
-    return records if header else None
+        if any(cells[len(header) :]):
+            raise Refused(f"row {number} has more cells than the header; quote text with commas")
+        if any(cells) and _names(row) != header:
+            yield number, dict(zip(header, cells, strict=False))
 
 
 def _readings(content: bytes) -> Iterator[Iterator[Row]]:
@@ -102,12 +111,14 @@ def _readings(content: bytes) -> Iterator[Iterator[Row]]:
 
 
 def _csv_rows(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+    )
     try:
         for row in reader:
             yield [cell[1:] if cell[:1] == "'" and _formula(cell) else cell for cell in row]
-    except csv.Error as error:
-        raise Refused(f"line {reader.line_num} cannot be read ({error})") from None
+    except csv.Error:
+        raise _Unreadable(f"line {reader.line_num} cannot be read; is a quote left open?") from None
 
 
 def _sheets(content: bytes) -> Iterator[Iterator[Row]]:

@@ -21,7 +21,8 @@ class AnswerForms:
 
     def disagrees(self, question: str, answer: str, english: str = "") -> bool:
         agreed = self.grammar.agree(question, answer, english)
-        return bool(agreed.noun) and fold(agreed.answer) != fold(answer.strip())
+        right = (agreed.answer, *agreed.also_right)
+        return bool(agreed.noun) and fold(answer.strip()) not in map(fold, right)
 
 
 answer_forms = lru_cache(maxsize=64)(AnswerForms)

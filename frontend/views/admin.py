@@ -32,7 +32,7 @@ def data(request: SignedInRequest, project: Project) -> Context:
 
 @project_page("jobs", Role.ADMIN)
 def jobs(request: SignedInRequest, project: Project) -> Context:
-    rows = project.jobs.select_related("created_by").defer("log")
+    rows = project.jobs.filter(parent=None).select_related("created_by").defer("log")
     page = Paginator(rows, 30).get_page(request.GET.get("page"))
     return {"page": page, "unserved": Worker.unserved_queues()}
 

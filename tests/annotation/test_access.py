@@ -30,7 +30,7 @@ ROUTES = {
         GET answers, GET normalise, GET collisions, GET rules, GET api:clusters,
         POST api:cluster-preview, GET api:collisions, POST api:collisions, GET api:rules,
         POST api:rules, POST api:undo-rule, POST api:safe-rules, POST api:import-rules,
-        GET api:rule-sheet, GET api:changes, PATCH api:change""",
+        GET api:rule-sheet, GET api:changes, PATCH api:change, GET api:quality""",
     "admin": """
         GET people, GET data,
         GET translation, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
@@ -38,7 +38,9 @@ ROUTES = {
         POST api:imports, POST api:translations, POST api:releases, POST api:runs, POST api:scores,
         POST api:samples, PATCH api:sample, POST api:job-cancel, POST api:job-retry,
         POST api:job-undo, POST api:users,
-        PATCH api:user, POST api:password-link""",
+        PATCH api:user, POST api:password-link, GET api:proposal, POST api:proposal,
+        DELETE api:proposal, POST api:audits, GET api:tunings, POST api:tunings,
+        POST api:choose-tuning""",
 }
 LEAST_ROLE = {tuple(route.split()): role for role in ROUTES for route in ROUTES[role].split(",")}
 

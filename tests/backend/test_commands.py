@@ -7,6 +7,7 @@ import sys
 import psutil
 
 from tests.builders import (
+    changed,
     english,
     features,
     file_of,
@@ -14,6 +15,25 @@ from tests.builders import (
     scratch,
 )
 from tests.installation import eventually
+
+
+def test_answers_are_normalised_shared_undone_and_inflected(vaglio, tmp_path):
+    target = [changed(record, answer="Bianca") for record in italian(1, 3)]
+    files = ("--source", file_of(english(1, 3)), "--target", file_of(target))
+    vaglio("import", "gqa", "--split", "train", *files)
+    report = vaglio("normalize", "gqa", "--accept-safe")
+    assert (report["rules"], report["safe"]) == (1, 0)
+    vaglio("rules", "export", "gqa", tmp_path / "rules.xlsx")
+    vaglio("rules", "undo", "gqa", report["change"])
+    assert vaglio("rules", "import", "gqa", tmp_path / "rules.xlsx")["added"] == 1
+
+    line = '{"question": "Di che colore sono le tende?", "answer": "bianco"}\r\n'
+    lines = file_of(f"\ufeff{line}\n{line}".encode())
+    assert vaglio("inflect", "--language", "it", lines) == {"answers": ["bianche", "bianche"]}
+    refused = vaglio.command(
+        "inflect", file_of(f'{line}{{"question": "Chi?"}}'.encode(), "a.jsonl")
+    )
+    assert refused.stderr == "Error: a.jsonl: line 2: the answer is missing.\n"
 
 
 def test_a_failure_is_one_plain_line_and_changes_nothing(vaglio):

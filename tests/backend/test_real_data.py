@@ -42,6 +42,13 @@ def test_stats_give_the_known_values(gqa):
     assert known.items() <= gqa("stats", "gqa")["splits"]["testdev"].items()
 
 
+def test_the_clusters_and_collisions_are_the_known_ones(gqa):
+    report = gqa("normalize", "gqa")
+    assert report["answer_types"] == {"english": 722, "translated": 790, "normalised": 790}
+    assert (report["clusters"]["open"], report["clusters"]["several"]) == (467, 97)
+    assert report["collisions"] == 43
+
+
 def test_scores_give_the_known_values(gqa):
     majority = gqa("evaluate", "gqa", "--split", "testdev", "--baseline", "majority")
     assert (majority["correct"], majority["total"]) == (371, 2000)

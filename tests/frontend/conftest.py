@@ -61,3 +61,8 @@ def on_show(page):
 
 def all_stored(page):
     expect(page.locator("#outbox-state")).to_have_text("All saves are stored")
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)

@@ -9,9 +9,11 @@ from playwright.sync_api import expect
 
 from annotation.experiments import order_evaluation
 from annotation.jobs.lifecycle import enqueue
+from annotation.language.senses import Rule, Sense
 from annotation.models import Job, Project
 from annotation.projects import change_settings
 from annotation.releases import order_release
+from annotation.rules import set_rule
 from annotation.sampling import draw_sample
 from tests.builders import (
     answers,
@@ -60,6 +62,8 @@ def busy(project, ann, bob):
     save_blind(project, ann, "q1", question=MARKUP, answer="nera", seconds=3)
     save_blind(project, bob, "q1", answer="scura")
     save_blind(project, ann, "q2", verdict="flag", reason="photo", comment=MARKUP)
+    for answer in ("white", "black"):
+        set_rule(project, ann, answer, Rule(MARKUP, (Sense("words", (MARKUP,), MARKUP),)))
     run(order_evaluation(project, "testdev", baseline="majority"))
     return change_settings(project, guidelines=f"**Bold** {MARKUP} [x](javascript:alert(1))")
 
@@ -91,6 +95,12 @@ def test_every_page_is_accessible_fits_the_screen_and_keeps_text_as_text(
 
     for path in [*(f"/projects/gqa/{each}" for each in inside), *outside]:
         page.goto(path)
+        if "normalise" in path:
+            page.wait_for_selector("#forms li")
+            page.keyboard.press("d")
+            page.wait_for_selector("#stays li")
+            check()
+            page.keyboard.press("Escape")
         if "review" in path:
             page.wait_for_selector("[data-question-id]")
             for key in "f?g":

@@ -10,7 +10,7 @@ from tests.builders import (
     load,
     text_of,
 )
-from tests.frontend.conftest import all_stored, on_show
+from tests.frontend.conftest import all_stored, on_show, press
 
 
 @pytest.fixture
@@ -18,11 +18,6 @@ def page(project, ann, page_of):
     page = page_of(ann)
     page.wait_for_selector("[data-question-id]")
     return page
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 def test_enter_accepts_and_one_word_is_fixed_without_a_mouse(page, project):
@@ -39,6 +34,24 @@ def test_enter_accepts_and_one_word_is_fixed_without_a_mouse(page, project):
     assert text_of(project, fixed).revised_question == "Di che colore è la tazza blu sbafata?"
     expect(page.locator("#progress-text")).to_have_text("2 of 6 in the project")
     expect(page.locator("#recent .badge")).to_have_text(["saved", "saved"])
+
+
+def test_the_agreeing_form_is_filled_in_and_one_key_goes_through_the_others(page, project):
+    first, answer = on_show(page), page.locator("[name=answer]")
+    masculine = text_of(project, first).silver_answer
+    feminine = f"{masculine[:-1]}a"
+    expect(page.locator("[name=answer].filled-in")).to_have_value(feminine)
+    expect(page.locator("#answer-reason")).to_have_text("Agrees with “la tazza”")
+    press(page, "e")
+    expect(answer).to_have_value(masculine)
+    press(page, "e", "e", "e")
+    expect(answer).to_have_value(feminine)
+    page.fill("[name=question]", "Di che colore è il bicchiere?")
+    expect(answer).to_have_value(masculine)
+    press(page, "Escape", "r", "Enter")
+    all_stored(page)
+    stored = text_of(project, first)
+    assert (stored.revised_answer, stored.canonical) == (feminine, masculine)
 
 
 def test_the_enter_of_an_input_method_a_held_key_and_alt_keys_do_nothing(page):

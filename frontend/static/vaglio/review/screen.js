@@ -185,7 +185,20 @@ function act(name) {
 
 bindKeys(KEYS, act);
 
-editor.addEventListener("input", () => {
+/**
+ * The ending that was filled in holds only while the question still has its noun.
+ * @param {string} question
+ * @returns {string}
+ */
+function filledInFor(question) {
+  const { noun, answer, uninflected } = shown.item.prefill;
+  return noun && !question.includes(noun) ? uninflected : answer;
+}
+
+editor.addEventListener("input", ({ target }) => {
+  if (target === fields.question && shown.text.answer === filledInFor(shown.text.question)) {
+    fields.answer.value = filledInFor(target.value);
+  }
   shown.text = { question: fields.question.value, answer: fields.answer.value };
   showEdits();
   attempt(() => saver.keepDraft(shown));
