@@ -18,6 +18,7 @@ from annotation.models import (
     State,
 )
 from annotation.projects import get_split
+from annotation.risk.findings import with_hit
 from annotation.texts import has_silver, live_revisions, with_texts
 
 DISAGREES = "disagrees"
@@ -40,6 +41,7 @@ def find_items(
     type: str = "",
     person: str = "",
     flag: str = "",
+    check: str = "",
     sample: int | None = None,
 ) -> QuerySet[Any]:
     items = with_texts(project.items.all())
@@ -55,6 +57,8 @@ def find_items(
         items = items.filter(pk__in=SampleItem.objects.filter(sample=sample).values("item"))
     if flag:
         items = _with_flag(items, flag)
+    if check:
+        items = with_hit(items, project, check)
     if answer:
         # The answer is the last line of the search text.
         items = _with_text(items, "endswith", [f"\n{fold(answer)}"])

@@ -8,9 +8,13 @@ from typing import Any
 from django.db.models import Exists
 
 from annotation.boxes import Box, named_boxes
+from annotation.language.checks.base import Finding
+from annotation.language.memory import Offer
 from annotation.leases import judges
 from annotation.models import Item, Notice, Photo, Project, Revision, State, User
 from annotation.normalising import Normaliser, Prefill
+from annotation.offers import offers_for
+from annotation.risk.findings import findings_for
 from annotation.texts import ItemText, live_revisions, read_texts, with_texts
 
 NO_REVISION: dict[str, Any] = dict.fromkeys(
@@ -30,6 +34,8 @@ class Card:
     normaliser: Normaliser
     prefill: Prefill | None = None
     boxes: list[Box] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
     history: list[Revision] = field(default_factory=list)
 
     @property
@@ -100,8 +106,12 @@ def open_item(item: Item, viewer: User) -> Card:
 
 def ready_to_judge(project: Project, cards: list[Card], judging_again: bool = False) -> list[Card]:
     """Add what only the review screen and an item's own page show."""
-    texts = [card.text for card in cards]
-    for card, boxes in zip(cards, named_boxes(project, texts), strict=True):
-        card.boxes = boxes
+    shown = []
+    for card in cards:
         card.prefill = card.normaliser.prefill(card.text, judging_again)
+        shown.append((card.text, card.prefill.question, card.prefill.answer))
+    boxes = named_boxes(project, [card.text for card in cards])
+    helps = zip(boxes, findings_for(project, shown), offers_for(project, shown), strict=True)
+    for card, found in zip(cards, helps, strict=True):
+        card.boxes, card.findings, card.offers = found
     return cards

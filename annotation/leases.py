@@ -21,6 +21,7 @@ from annotation.models import (
     State,
     User,
 )
+from annotation.risk.order import riskiest_first
 from annotation.texts import has_silver, live_revisions
 
 LEASE_TIME = timedelta(minutes=10)
@@ -36,6 +37,7 @@ class Request:
     skip: Sequence[str] = ()
     unskip: bool = False
     past_samples: bool = False  # serve the whole project although a sample is open
+    riskiest_first: bool = False  # serve the rest of the project by risk instead
     filters: dict[str, Any] = field(default_factory=dict)  # serve what a search finds instead
     after: str = ""  # with filters: the question id to go on from
 
@@ -70,7 +72,9 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
             if route != Route.SEARCH:  # what one searches for, one wants to see
                 free = free.filter(~Exists(skipped.filter(item=OuterRef("pk"))))
             kept.update(free.filter(pk__in=have).values_list("pk", flat=True))
-            new += _in_order(free.exclude(pk__in=have))[: request.size - len(new)]
+            fresh, wanted = free.exclude(pk__in=have), request.size - len(new)
+            by_risk = route == Route.RISK
+            new += riskiest_first(project, fresh, wanted) if by_risk else _in_order(fresh)[:wanted]
         _hold(user, [*kept, *new], skipped=False)
 
     def count_if_run_out(held: QuerySet[Lease]) -> int:
@@ -118,9 +122,14 @@ def _pools(
         return Route.SEARCH, [Item.objects.filter(pk__in=pks).alias(seats=Value(1))]
     translated = has_silver()
     members = open_sample_members(project)
+    untouched = Q(translated, ~Exists(live_revisions()))
+    if request.riskiest_first:
+        # Taking a sample's worst items first would bias it for as long as it is unfinished.
+        unsampled = project.items.filter(untouched).exclude(pk__in=members.values("item"))
+        pks = [*have, *riskiest_first(project, unsampled, SEARCH_AHEAD)]
+        return Route.RISK, [unsampled.filter(pk__in=pks).alias(seats=Value(1))]
     if request.past_samples or not members.exists():
         splits = sorted(project.splits.all(), key=lambda split: ROLE_ORDER.index(split.role))
-        untouched = Q(translated, ~Exists(live_revisions()))
         return Route.QUEUE, [each.items.filter(untouched).alias(seats=Value(1)) for each in splits]
     others = wanting_judgement(members).filter(~Exists(live_revisions().filter(author=user)))
     return Route.SAMPLE, [others.filter(translated)]

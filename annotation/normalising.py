@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from annotation.improving import Improver
 from annotation.language.senses import Use
 from annotation.models import Project
 from annotation.rules import live_rules, rule_version
@@ -28,11 +29,12 @@ class Normaliser:
     def __init__(self, project: Project, english: Iterable[str] | None = None) -> None:
         self.forms = project.answer_forms
         self.rules = {name: row.rule for name, row in live_rules(project, english).items()}
+        self.improver = Improver(project)
         self._plain = cache(self.forms.canonical)
 
     @property
     def version(self) -> str | None:
-        return rule_version(self.rules)
+        return rule_version(self.rules, self.improver.describe())
 
     def use(self, text: ItemText) -> Use:
         form = text.silver_answer or ""
@@ -45,10 +47,13 @@ class Normaliser:
         )
 
     def silver(self, text: ItemText) -> tuple[str, str]:
-        rule = self.rules.get(text.source_answer or "") if text.silver_answer else None
-        return text.silver_question or "", rule.label(
-            self.use(text)
-        ) if rule else text.silver_answer or ""
+        question, answer = self.improver.improve(text)
+        english = text.source_answer or ""
+        if answer != (text.silver_answer or ""):
+            # A fix wins over the answer's rule: a reviewer previewed it on this very item.
+            return question, self.forms.canonical(answer, english, question)
+        rule = self.rules.get(english) if answer else None
+        return question, rule.label(self.use(text)) if rule else answer
 
     def prefill(self, text: ItemText, judging_again: bool = False) -> Prefill:
         """A person's text is left as it stands, unless its agreement is being judged again."""
@@ -58,7 +63,7 @@ class Normaliser:
         else:
             (question, label), stored = self.silver(text), text.silver_answer or ""
         agreed = self.forms.grammar.agree(question, label, text.source_answer or "")
-        answer, reason = label, "Set by an answer rule"
+        answer, reason = label, "Set by a rule"
         if text.revision_id and not judging_again:
             answer = stored
         elif agreed.noun:

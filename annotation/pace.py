@@ -71,8 +71,12 @@ def saves_by_day(project: Project, days: int = 14) -> dict[date, int]:
 
 
 def edit_rate(project: Project) -> float | None:
-    """The share of gold, searches aside, that differs from the machine text it was made from."""
-    unsought = Revision.objects.filter(undone_by=None).exclude(route=Route.SEARCH).values("item")
+    """The share of gold, sought items aside, that differs from its machine text."""
+    unsought = (
+        Revision.objects.filter(undone_by=None)
+        .exclude(route__in=[Route.SEARCH, Route.RISK])
+        .values("item")
+    )
     gold = revised_items(project).filter(
         latest__state=State.GOLD, machine__pk__isnull=False, pk__in=unsought
     )

@@ -56,6 +56,7 @@ class ReleaseWriter:
             "answers": len(labels),
             "translation_models": dict(sorted(self.origins.items())),
             "rule_version": self.normaliser.version,
+            "fix_rules": self.normaliser.improver.describe(),
             "samples": [
                 {"split": split.name, **sample}
                 for split in splits

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import Pages, ProjectView
 from annotation.api.items import ItemSerializer
-from annotation.api.rules import AnswerRuleSerializer, DraftSerializer, RuleChangeSerializer
+from annotation.api.rules import AnswerRuleSerializer, RuleChangeSerializer, RuleDraftSerializer
 from annotation.cluster_cards import cluster_cards, preview
 from annotation.clusters import VIEWS, all_clusters, find_clusters
 from annotation.collisions import accept_collision, find_collisions, label_owners
@@ -51,7 +51,7 @@ class ClusterSerializer(serializers.Serializer[Any]):
     shared_with = serializers.DictField(child=serializers.ListField(child=serializers.CharField()))
 
 
-class PreviewRequestSerializer(DraftSerializer):
+class RuleTrialSerializer(RuleDraftSerializer):
     limit = serializers.IntegerField(min_value=0, max_value=1000, default=12)
 
 
@@ -60,7 +60,7 @@ class OutcomeSerializer(serializers.Serializer[Any]):
     examples = ExampleSerializer(many=True)
 
 
-class PreviewSerializer(serializers.Serializer[Any]):
+class RulePreviewSerializer(serializers.Serializer[Any]):
     outcomes = OutcomeSerializer(many=True, help_text="One for each sense, then one for the rest")
     types = serializers.ListField(child=serializers.CharField())
 
@@ -102,12 +102,12 @@ class Clusters(ClusterView):
 
 
 class Preview(ClusterView):
-    serializer_class = PreviewSerializer
+    serializer_class = RulePreviewSerializer
 
-    @extend_schema(request=PreviewRequestSerializer)
+    @extend_schema(request=RuleTrialSerializer)
     def post(self, request: Request, **path: str) -> Response:
         """What a rule would move. It changes nothing."""
-        form = self.valid(PreviewRequestSerializer)
+        form = self.valid(RuleTrialSerializer)
         rule = checked_rule(form["canonical"], form["senses"])
         outcomes, types = preview(self.project, form["english"], rule, self.user, form["limit"])
         return self.show({"outcomes": outcomes, "types": types})

@@ -10,6 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Download, Pages, ProjectView
+from annotation.api.checks import FindingSerializer
+from annotation.api.offers import OfferSerializer
 from annotation.browsing import FLAGS, find_items
 from annotation.cards import Card, item_cards, open_item
 from annotation.models import Notice, Photo, Revision, Role, State
@@ -86,6 +88,8 @@ class PrefillSerializer(serializers.Serializer[Any]):
 class BoxedItemSerializer(ItemSerializer):
     prefill = PrefillSerializer(help_text="The text to start from")
     boxes = BoxSerializer(many=True)
+    findings = FindingSerializer(many=True)
+    offers = OfferSerializer(many=True)
 
 
 class ItemHistorySerializer(BoxedItemSerializer):
@@ -99,6 +103,7 @@ class FilterSerializer(serializers.Serializer[object]):
     answer = _filter()
     type = _filter()
     person = _filter()
+    check = _filter()
     flag = serializers.ChoiceField(list(FLAGS), required=False, allow_blank=True)
     sample = serializers.IntegerField(
         required=False, allow_null=True, max_value=2**63 - 1, min_value=1

@@ -12,6 +12,9 @@ from annotation.browsing import DISAGREES
 from annotation.cards import item_cards, ready_to_judge
 from annotation.models import FlagReason, Role, Route, Verdict
 from annotation.revisions import Save, StaleSave, save_revision
+from annotation.risk.order import keep_risk_fresh
+
+ROUTES = [route for route in Route if route != Route.IMPORT]
 
 
 def _question_ids(help_text: str) -> serializers.ListField:
@@ -29,6 +32,7 @@ class LeaseSerializer(serializers.Serializer[object]):
     skip = _question_ids("To give back, and not be served for a day")
     unskip = serializers.BooleanField(default=False, help_text="Serve skipped items again")
     past_samples = serializers.BooleanField(default=False, help_text="Serve the whole project")
+    riskiest_first = serializers.BooleanField(default=False, help_text="Outside open samples")
     filters = FilterSerializer(required=False, help_text="Serve what this search finds")
     after = _optional_text(trim_whitespace=False, help_text="With filters: where to go on from")
 
@@ -55,7 +59,7 @@ class SaveSerializer(serializers.Serializer[object]):
         allow_null=True, default=None, help_text="The item's `revision` when it was loaded"
     )
     shown_silver = serializers.IntegerField(allow_null=True, default=None)
-    route = serializers.ChoiceField([Route.SAMPLE, Route.QUEUE, Route.SEARCH], default=Route.SEARCH)
+    route = serializers.ChoiceField(ROUTES, default=Route.SEARCH)
     seconds = serializers.FloatField(min_value=0, allow_null=True, default=None)
     replaces = serializers.UUIDField(
         allow_null=True, default=None, help_text="The caller's earlier save, to undo first"
@@ -84,11 +88,12 @@ class Queue(ProjectView):
     def post(self, request: Request, **path: str) -> Response:
         """Lease the next items to review."""
         asked = leases.Request(**self.valid(LeaseSerializer))
+        keep_risk_fresh(self.project, wanted=asked.riskiest_first)
         leased = leases.lease_items(self.project, self.user, asked)
         judging = leased.route == Route.SAMPLE
         cards = item_cards(self.project, leased.item_pks, self.user, judging)
         ready_to_judge(self.project, cards, asked.filters.get("flag") == DISAGREES)
-        tally = pace.queue_tally(self.project, asked.past_samples)
+        tally = pace.queue_tally(self.project, asked.past_samples or asked.riskiest_first)
         progress = {"done": tally.judgements - tally.wanted, "total": tally.judgements}
         return self.show(leased._asdict() | progress | {"items": cards})
 

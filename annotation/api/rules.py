@@ -26,7 +26,7 @@ class SenseSerializer(serializers.Serializer[Any]):
     canonical = serializers.CharField()
 
 
-class DraftSerializer(serializers.Serializer[object]):
+class RuleDraftSerializer(serializers.Serializer[object]):
     english = serializers.CharField(trim_whitespace=False, allow_blank=True, max_length=1000)
     canonical = serializers.CharField(
         allow_blank=True, default="", help_text="For what no sense covers; empty leaves it as it is"
@@ -34,7 +34,7 @@ class DraftSerializer(serializers.Serializer[object]):
     senses = SenseSerializer(many=True, default=list)
 
 
-class SetRuleSerializer(DraftSerializer):
+class SetRuleSerializer(RuleDraftSerializer):
     save_id = serializers.UUIDField(required=False, help_text="Makes a repeat harmless")
     base_rule = serializers.IntegerField(
         allow_null=True, default=None, help_text="The id of the rule that this one replaces"

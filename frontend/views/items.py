@@ -12,6 +12,7 @@ from annotation.browsing import FLAGS, UNRESOLVED, find_items
 from annotation.cards import item_cards, open_item
 from annotation.leases import to_go_through
 from annotation.models import FlagReason, Project, Role, State, User
+from annotation.risk.findings import check_labels
 from annotation.stats import question_types
 from frontend.views.base import Context, SignedInRequest, from_address, project_page
 
@@ -47,6 +48,7 @@ def item_list(request: SignedInRequest, project: Project) -> Context:
             "type": [(name, name) for name in question_types(project)],
             "person": [(person.username, person.username) for person in people],
             "flag": FLAGS.items(),
+            "check": check_labels(project).items() if project.scorings.exists() else [],
         },
     }
 

@@ -5,6 +5,8 @@ import re
 import pytest
 from django.urls import URLResolver, get_resolver, reverse
 
+from annotation.fixes import apply_fix
+from annotation.language.fixes import Fix
 from annotation.language.senses import Rule
 from annotation.models import Job, Photo
 from annotation.reversals import revert_item
@@ -22,7 +24,8 @@ ROUTES = {
         GET start, GET projects, GET account, GET overview, GET review, GET items, GET item,
         GET schema, GET api:projects, GET api:project, GET api:stats, GET api:items, GET api:item,
         GET api:photo, GET api:answers, POST api:queue, POST api:revisions, POST api:undo-save,
-        POST api:token, POST api:inflections""",
+        POST api:token, POST api:inflections, POST api:findings, POST api:offers,
+        GET api:glossary""",
     "reviewer": """
         GET decisions, GET team, GET releases, GET models, GET api:releases, GET api:release-zip,
         GET api:release-file, GET api:runs, GET api:scores, GET api:samples, GET api:agreement,
@@ -30,7 +33,10 @@ ROUTES = {
         GET answers, GET normalise, GET collisions, GET rules, GET api:clusters,
         POST api:cluster-preview, GET api:collisions, POST api:collisions, GET api:rules,
         POST api:rules, POST api:undo-rule, POST api:safe-rules, POST api:import-rules,
-        GET api:rule-sheet, GET api:changes, PATCH api:change, GET api:quality""",
+        GET api:rule-sheet, GET api:changes, PATCH api:change, GET api:quality, GET risk,
+        GET api:risk, POST api:risk, GET api:risk-items, GET fixes, GET fix, GET api:fixes,
+        POST api:fixes, GET api:recurring-fixes, GET api:fix-preview, POST api:fix-undo,
+        POST api:glossary, DELETE api:glossary""",
     "admin": """
         GET people, GET data,
         GET translation, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
@@ -65,6 +71,7 @@ def requests(project, ann):
     pks = {
         "photo": Photo.objects.first().pk,
         "change": set_rule(project, ann, "white", Rule("bianco")).change_id,
+        "fix": apply_fix(project, None, Fix("question", "cup", "tazza", "scodella")).pk,
         "job": Job.objects.first().pk,
         "release": release(project).pk,
         "sample": draw_sample(project.splits.get()).pk,

@@ -10,18 +10,22 @@ from django.utils import timezone
 from annotation.accounts import add_user, change_user
 from annotation.leases import Request, lease_items
 from annotation.models import Item, Lease, Revision
-from annotation.pace import queue_tally
+from annotation.pace import edit_rate, queue_tally
+from annotation.risk.scoring import order_scoring
 from annotation.sampling import draw_sample, sample_question_ids, set_open
 from tests import needs
 from tests.builders import (
     answers,
+    changed,
     english,
     exported,
     features,
     italian,
     load,
+    run,
     save,
     save_blind,
+    text_of,
 )
 
 
@@ -180,3 +184,15 @@ def test_twenty_annotators_finish_a_sample_with_nothing_lost_or_served_twice(
     assert answers(exported(empty_project, "testdev_gold.json")) == {
         each: f"fix {each}" for each in expected
     }
+
+
+def test_riskiest_first_leaves_open_samples_alone_and_counts_toward_no_estimate(project, ann):
+    draw_sample(project.splits.get(), size=2)
+    load(project, source=english(2, 7), target=[*italian(1, 7), changed(italian(1, 8)[0], "")])
+    run(order_scoring(project))
+    leased = lease_items(project, ann, Request(riskiest_first=True))
+    served = [project.items.get(pk=pk) for pk in leased.item_pks]
+    assert (leased.route, served[0].question_id, len(served)) == ("risk", "q8", 6)
+    assert not any(item.memberships.exists() for item in served)
+    save(project, ann, "q8", question="Di che colore è?", route="risk")
+    assert (text_of(project, "q8").chosen_by, edit_rate(project)) == ("risk", None)

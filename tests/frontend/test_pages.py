@@ -42,6 +42,8 @@ TABS = [
     "answers/normalise/?view=all",
     "answers/collisions/",
     "answers/rules/",
+    "risk/",
+    "fixes/",
     "releases/",
     "models/",
     "jobs/",

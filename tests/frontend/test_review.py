@@ -173,3 +173,25 @@ def test_review_these_serves_a_search_and_goes_on_after_a_reload(project, ann, p
     page.reload()
     assert {first, on_show(page)} == {"q1", "q4"}
     assert Revision.objects.get().route == "search"
+
+
+def test_a_correction_is_offered_on_the_next_items_and_one_key_takes_it(page, project):
+    first = on_show(page)
+    page.fill("[name=question]", f"Di che colore è la scodella {first[1:]}?")
+    press(page, "Enter")
+    second = on_show(page)
+    expect(page.locator("#offers ins")).to_have_text("scodella")
+    press(page, "t", "Enter")
+    all_stored(page)
+    assert text_of(project, second).revised_question == f"Di che colore è la scodella {second[1:]}?"
+
+
+def test_a_check_warns_while_typing_and_can_be_dismissed(page, project):
+    first = on_show(page)
+    press(page, "q", "Backspace")
+    expect(page.locator("#findings li")).to_contain_text(["question mark"])
+    press(page, "Escape", "d")
+    expect(page.locator("#findings li")).to_have_count(0)
+    press(page, "Enter")
+    all_stored(page)
+    assert text_of(project, first).state == "gold"

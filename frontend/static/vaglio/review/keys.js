@@ -6,6 +6,8 @@ export const KEYS = [
   ["Q", "editQuestion", "Edit the question"],
   ["A", "editAnswer", "Edit the answer; ↓ and ↑ complete it"],
   ["E", "nextForm", "Change the answer's ending: back to the machine's, then through its forms"],
+  ["T", "takeOffers", "Take the correction on offer"],
+  ["D", "dismiss", "Dismiss the first warning"],
   ["Esc", "leaveField", "Leave the field, keeping what you typed"],
   ["R", "reset", "Reset: drop your edit or, with none, take the machine text"],
   ["B", "back", "Go back one item"],

@@ -38,7 +38,7 @@ export class Queue extends EventTarget {
 
   /**
    * @param {string} url
-   * @param {{filters: object, past_samples: boolean, after: string}} scope
+   * @param {{filters: object, past_samples: boolean, riskiest_first: boolean, after: string}} scope
    * @param {import("./slots.js").Saver} saver
    */
   constructor(url, scope, saver) {

@@ -9,7 +9,9 @@ import { outbox } from "../outbox.js";
 import { PhotoStage } from "../photo.js";
 import { storing } from "../storage.js";
 import { Completion } from "./completion.js";
+import { Findings } from "./findings.js";
 import { KEYS } from "./keys.js";
+import { Offers, withOffers } from "./offers.js";
 import { Queue } from "./queue.js";
 import { Saver, earlierText, hasUnsentEdit } from "./slots.js";
 import { showStatus } from "./status.js";
@@ -26,9 +28,16 @@ const completion = new Completion(fields.answer, byId("completions"));
 const saver = new Saver(setup.project, bench.dataset);
 const queue = new Queue(
   bench.dataset.queue,
-  { filters: setup.filters, past_samples: address.searchParams.has("all"), after: address.searchParams.get("after") ?? "" },
+  {
+    filters: setup.filters,
+    past_samples: address.searchParams.has("all"),
+    riskiest_first: address.searchParams.get("order") === "risk",
+    after: address.searchParams.get("after") ?? "",
+  },
   saver,
 );
+const findings = new Findings(byId("findings"), fields);
+const offers = new Offers(byId("offers"), queue);
 
 /** @type {import("./slots.js").Slot | undefined} */
 let shown;
@@ -60,6 +69,7 @@ function showItem(slot) {
 function showText() {
   for (const [name, field] of Object.entries(fields)) field.value = shown.text[name];
   showEdits();
+  findings.show(shown.item, shown.item.prefill);
 }
 
 function showEdits() {
@@ -70,6 +80,7 @@ function showEdits() {
     else renderDiff(byId(`${name}-diff`), machine, text[name]);
   }
   showForms();
+  offers.show(shown);
   const own = { validate: ["done", "you saved this"], flag: ["flagged", "you flagged this"] }[sent?.verdict];
   const [look, label] = own ?? [item.state, item.state];
   Object.assign(byId("state"), { className: `badge ${look}`, textContent: label });
@@ -102,7 +113,9 @@ function complain(message) {
 function judge(judgement) {
   const isFirst = !shown.sent;
   shown.seconds += (performance.now() - shownAt) / 1000;
+  const teaches = hasUnsentEdit(shown) || shown.item.offers.length > 0;
   saver.save(shown, judgement);
+  if (teaches) offers.outdate();
   if (isFirst) queue.count(1);
   moveOn(() => queue.forward());
 }
@@ -139,6 +152,8 @@ const itemActions = {
   },
   leaveField: () => document.activeElement.blur(),
   reset: () => replaceText(earlierText(shown)),
+  takeOffers: () => replaceText(withOffers(shown)),
+  dismiss: () => findings.dismiss(),
   nextForm() {
     const { text, item: { prefill: { forms } } } = shown;
     if (forms.length > 1) replaceText({ ...text, answer: forms[(forms.indexOf(text.answer) + 1) % forms.length] });
@@ -161,6 +176,7 @@ const otherActions = {
     if (!shown?.sent && !queue.behind.some((slot) => slot.sent)) return;
     while (!queue.current?.sent) queue.back();
     saver.undo(queue.current);
+    offers.outdate();
     queue.count(-1);
     showItem(queue.current);
   },
@@ -224,6 +240,7 @@ flagForm.addEventListener("submit", ({ submitter }) => {
 });
 
 queue.addEventListener("change", render);
+offers.addEventListener("change", () => shown && offers.show(shown));
 outbox.addEventListener("change", () => showStatus(queue, setup));
 render();
 await queue.fetch();

@@ -34,7 +34,7 @@ function showProgress(queue, earlier) {
     const { done, total, route } = queue.status;
     bar.max = (queue.searching ? Number(bar.dataset.found) : total) || 1;
     bar.value = queue.searching ? queue.moved : done + queue.judgedSinceFetch;
-    const scope = { sample: "judgements", queue: "in the project", search: "found" }[route];
+    const scope = { sample: "judgements", queue: "in the project", risk: "in the project, riskiest first", search: "found" }[route];
     byId("progress-text").textContent = `${bar.value.toLocaleString("en")} of ${bar.max.toLocaleString("en")} ${scope}`;
   }
   const times = queue.behind.filter((slot) => slot.sent && slot.seconds < BREAK_SECONDS).slice(-PACE_ITEMS).map((slot) => slot.seconds);
