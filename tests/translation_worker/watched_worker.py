@@ -1,4 +1,4 @@
-"""A real `translate` worker that notes what it translates, and waits at a gate with its second chunk.
+"""A real worker that notes what it translates, and waits at a gate with its second chunk.
 
 python -m tests.translation_worker.watched_worker FOLDER
 """
