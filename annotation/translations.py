@@ -104,8 +104,9 @@ def to_translate(batch: Batch, split: str | None) -> QuerySet[Any]:
     if batch.answers_only:
         items = with_english_answers(project)
     else:
-        # Under translated answers are the imported questions, which people may have written.
-        kept = project.batches.filter(Q(signature=batch.signature) | Q(answers_only=True))
+        # Where only questions were imported, people wrote them.
+        human = Q(answers_only=True) | Q(pk__in=_imports_of_questions_only(project))
+        kept = project.batches.filter(Q(signature=batch.signature) | human)
         missing, unjudged = Q(machine__pk=None), Q(latest__pk=None)
         replaceable = unjudged & ~Q(machine__batch__in=kept)
         if batch.proposed:
@@ -118,12 +119,16 @@ def to_translate(batch: Batch, split: str | None) -> QuerySet[Any]:
 
 def with_english_answers(project: Project) -> QuerySet[Any]:
     """Unvalidated items from imports that, like xGQA, translate only the questions."""
-    imports = project.batches.filter(published=True, signature="")
     return with_texts(project.items.all()).filter(
         Q(english__pk=None) | Q(english__answer=F("machine__answer")),
-        machine__batch__in=[batch for batch in imports if _leaves_answers(project, batch)],
+        machine__batch__in=_imports_of_questions_only(project),
         latest__pk=None,
     )
+
+
+def _imports_of_questions_only(project: Project) -> list[int]:
+    imports = project.batches.filter(published=True, signature="")
+    return [batch.pk for batch in imports if _leaves_answers(project, batch)]
 
 
 def _leaves_answers(project: Project, batch: Batch) -> bool:

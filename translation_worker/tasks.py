@@ -48,7 +48,7 @@ def translate(
         context.log(f"Translating on {engine.device}.")
         _translate_chunks(context, engine, batch, split, sharing.lead(context, "Translating"))
     elif again or answers_only:
-        context.log("No unvalidated item is left for this model to translate.")
+        context.log("All is validated, translated by this model, or has imported human questions.")
     else:
         context.log("Every item with English already has a machine translation.")
         context.log("To see what this model would change in those, translate with --again.")

@@ -199,6 +199,7 @@ def test_answers_left_in_english_are_translated_under_their_own_questions(untran
     )
     save(untranslated, ann, "q01")
     assert with_english_answers(untranslated).count() == len(EXAMPLES) - 1
+    assert translate(untranslated, again=True) == 0
     assert translate(untranslated, answers_only=True) == len(EXAMPLES) - 1
     human[1] = changed(TARGET[1], answer="mouse")
     assert exported(untranslated, "testdev.json") == human
