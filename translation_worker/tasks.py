@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 def translate(
     context: JobContext, split: str | None, model: str, prefix: str, again: bool, answers_only: bool
 ) -> dict[str, Any]:
-    engine = _load(context, model, prefix)
+    engine = load_translator(context, model, prefix)
     new = Batch(
         project=context.project,
         job=context.job,
@@ -66,7 +66,7 @@ def translate(
 def help_translate(context: JobContext) -> dict[str, Any]:
     job = context.job.parent
     assert job
-    engine = _load(context, job.arguments["model"], job.arguments["prefix"])
+    engine = load_translator(context, job.arguments["model"], job.arguments["prefix"])
     context.stage("Translating")
     batch = Batch.objects.get(job=job)
     _translate_chunks(context, engine, batch, job.arguments["split"], sharing.assist(context, job))
@@ -85,7 +85,7 @@ def tune(context: JobContext, model: str, prefix: str, seed: int) -> dict[str, A
     context.log(f"Tuning on {len(tuned_on):,} pairs, with {len(held):,} on other photos held back.")
 
     def try_out(name: str) -> list[pipeline.Translation]:
-        translator = _translator(context, _load(context, name, prefix))
+        translator = pair_translator(context, load_translator(context, name, prefix))
         context.stage("Translating the pairs held back")
         return translator([(pair.english, pair.english_answer) for pair in held])
 
@@ -106,7 +106,7 @@ def tune(context: JobContext, model: str, prefix: str, seed: int) -> dict[str, A
     return {"model": kept.name}
 
 
-def _load(context: JobContext, model: str, prefix: str) -> "Engine":
+def load_translator(context: JobContext, model: str, prefix: str) -> "Engine":
     from translation_worker.engine import load_engine
 
     context.stage(f"Loading {translations.model_name(model)}")
@@ -114,7 +114,7 @@ def _load(context: JobContext, model: str, prefix: str) -> "Engine":
     return load_engine(str(tuned.folder) if tuned else model, prefix, settings.HOME / "translators")
 
 
-def _translator(context: JobContext, engine: "Engine") -> partial[list[pipeline.Translation]]:
+def pair_translator(context: JobContext, engine: "Engine") -> partial[list[pipeline.Translation]]:
     return partial(
         pipeline.translate_pairs,
         engine,
@@ -128,7 +128,7 @@ def _translator(context: JobContext, engine: "Engine") -> partial[list[pipeline.
 def _translate_chunks(
     context: JobContext, engine: "Engine", batch: Batch, split: str | None, chunks: Iterable[Chunk]
 ) -> None:
-    translator, usual = _translator(context, engine), UsualAnswers(batch)
+    translator, usual = pair_translator(context, engine), UsualAnswers(batch)
     wanted = translations.to_translate(batch, split)
     for chunk in chunks:
         query = wanted.filter(pk__range=(chunk.first_item, chunk.last_item))

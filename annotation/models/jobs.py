@@ -19,6 +19,12 @@ class Job(models.Model):
         RELEASE = "release"
         TRAIN = "train"
         EVALUATE = "evaluate"
+        GRID = "grid"
+        TABLE = "table"
+        ASK = "ask"
+        ANSWER = "answer"
+        TO_ENGLISH = "to_english"
+        TO_TARGET = "to_target"
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -35,8 +41,14 @@ class Job(models.Model):
         Kind.TRANSLATE: "translate",
         Kind.HELP: "translate",
         Kind.TUNE: "translate",
+        Kind.TO_ENGLISH: "translate",
+        Kind.TO_TARGET: "translate",
         Kind.TRAIN: "train",
+        Kind.GRID: "train",
         Kind.EVALUATE: "predict",
+        Kind.TABLE: "predict",
+        Kind.ASK: "predict",
+        Kind.ANSWER: "predict",
     }
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
