@@ -7,13 +7,19 @@ from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
 from annotation.models import Batch, Job, Project, Revision, Silver
+from annotation.risk.order import keep_risk_fresh
 from annotation.texts import with_texts
 
 CHANGES_AT_ONCE = 12
 COMMON_CHANGES = 10
-NEW = Q(machine__pk=None)
-OTHER_QUESTION = ~NEW & ~Q(proposed__question=F("machine__question"))
-OTHER_ANSWER = ~NEW & ~Q(proposed__answer=F("machine__answer"))
+TEXTS = {
+    f"{name}_{field}": F(f"{relation}__{field}")
+    for name, relation in {"source": "english", "before": "machine", "after": "proposed"}.items()
+    for field in ("question", "answer")
+}
+NEW = Q(before_question=None)
+OTHER_QUESTION = ~NEW & ~Q(after_question=F("before_question"))
+OTHER_ANSWER = ~NEW & ~Q(after_answer=F("before_answer"))
 CHANGED = NEW | OTHER_QUESTION | OTHER_ANSWER
 
 
@@ -35,12 +41,9 @@ def refuse_second_proposal(project: Project) -> None:
 def count_changes(batch: Batch) -> dict[str, Any]:
     """Reads the whole batch, so its job does this once and keeps the result."""
     items = _compared(batch)
-    answers = items.filter(OTHER_ANSWER).values(
-        source_answer=F("english__answer"), before=F("machine__answer"), after=F("proposed__answer")
-    )
-    common = answers.annotate(items=Count("pk")).order_by(
-        "-items", "source_answer", "before", "after"
-    )
+    answers = ("source_answer", "before_answer", "after_answer")
+    counted = items.filter(OTHER_ANSWER).values(*answers).annotate(items=Count("pk"))
+    common = counted.order_by("-items", *answers)
     return items.aggregate(
         items=Count("pk"),
         changed=Count("pk", filter=CHANGED),
@@ -53,15 +56,9 @@ def count_changes(batch: Batch) -> dict[str, Any]:
 def describe(batch: Batch, after: int = 0) -> dict[str, Any]:
     """With one page of the changes. `next` is the `after` of the page that follows."""
     assert batch.job
-    changed = _compared(batch).filter(CHANGED, pk__gt=after).order_by("pk")
-    texts = {"source": "english", "before": "machine", "after": "proposed"}
-    columns = {
-        f"{name}_{field}": F(f"{relation}__{field}")
-        for name, relation in texts.items()
-        for field in ("question", "answer")
-    }
-    rows = list(changed.values("pk", "question_id", **columns)[: CHANGES_AT_ONCE + 1])
-    pks = [row.pop("pk") for row in rows]
+    changed = _compared(batch).filter(CHANGED, proposed__pk__gt=after).order_by("proposed__pk")
+    rows = list(changed.values("proposed__pk", "question_id", *TEXTS)[: CHANGES_AT_ONCE + 1])
+    pks = [row.pop("proposed__pk") for row in rows]
     return {
         "job": batch.job.pk,
         "job_state": batch.job.state,
@@ -82,6 +79,7 @@ def adopt(project: Project) -> Job:
         _overtaken(batch).delete()
         project.batches.filter(pk=batch.pk).update(proposed=False, published=True)
         mark_changed(project, by_batch=True)
+    keep_risk_fresh(project)
     return batch.job
 
 
@@ -102,7 +100,7 @@ def discard(project: Project) -> Job:
 def _compared(batch: Batch) -> QuerySet[Any]:
     """The items whose current silver the batch would become."""
     proposed = FilteredRelation("silvers", condition=Q(silvers__batch=batch))
-    items = with_texts(batch.project.items.all()).annotate(proposed=proposed)
+    items = with_texts(batch.project.items.all()).annotate(proposed=proposed).annotate(**TEXTS)
     newest = NEW | Q(machine__pk__lt=F("proposed__pk"))
     return items.filter(newest, proposed__pk__isnull=False, latest__pk=None)
 

@@ -108,12 +108,14 @@ def to_translate(batch: Batch, split: str | None) -> QuerySet[Any]:
         human = Q(answers_only=True) | Q(pk__in=_imports_of_questions_only(project))
         kept = project.batches.filter(Q(signature=batch.signature) | human)
         missing, unjudged = Q(machine__pk=None), Q(latest__pk=None)
-        replaceable = unjudged & ~Q(machine__batch__in=kept)
+        replaceable = unjudged & ~Q(made_in__in=kept)
         if batch.proposed:
             wanted = (missing & unjudged) | replaceable
         else:
             wanted = missing | (replaceable & Q(machine__method=Silver.Method.FAILED))
-        items = with_texts(project.items.all()).filter(wanted, english__pk__isnull=False)
+        # Without the alias, Django would negate the condition with a subquery for each item.
+        items = with_texts(project.items.all()).alias(made_in=F("machine__batch"))
+        items = items.filter(wanted, english__pk__isnull=False)
     return (items.filter(split=get_split(project, split)) if split else items).order_by("pk")
 
 

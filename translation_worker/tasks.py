@@ -15,6 +15,7 @@ from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
 from annotation.models import Batch, Job, Silver
 from annotation.models.jobs import Chunk
+from annotation.risk.order import keep_risk_fresh
 from annotation.translation_store import (
     TranslationCache,
     UsualAnswers,
@@ -59,6 +60,8 @@ def translate(
     if batch and batch.proposed:
         context.stage("Comparing with the current translations")
         report["proposal"] = proposals.count_changes(batch)
+    elif batch:
+        keep_risk_fresh(context.project)
     return report
 
 

@@ -131,7 +131,7 @@ def test_translating_again_shows_its_changes_and_makes_none_until_adopted(untran
     counts = run(order_translation(untranslated, again=True))["proposal"]
     assert counts == {"items": 12, "changed": 3, "questions": 1, "answers": 1, "new": 1} | {
         "common_answers": [
-            {"source_answer": "mouse", "before": "mouse", "after": "topo", "items": 1}
+            {"source_answer": "mouse", "before_answer": "mouse", "after_answer": "topo", "items": 1}
         ]
     }
     changes = proposals.describe(proposals.get_proposal(untranslated))["changes"]
