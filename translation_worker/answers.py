@@ -2,7 +2,7 @@
 
 import re
 
-from translation_worker.faults import is_empty, loops, words
+from annotation.faults import is_empty, loops, words
 from translation_worker.prompts import Prompt, tidy
 
 STRAY = ' .,:;!-"\u2013\u2014\u2026\u00ab\u00bb\u201c\u201d\u201e\u0964\u3002'
@@ -20,6 +20,15 @@ def extract(english: str, output: str, *, spare_words: int = 0) -> str:
     too_long = len(words(answer)) > 2 * len(words(english)) + spare_words
     breaks = SENTENCE_BREAK.search(answer) and not SENTENCE_BREAK.search(english)
     return "" if is_empty(answer) or loops(english, answer) or too_long or breaks else answer
+
+
+def repeats_question(english_question: str, english: str, question: str, answer: str) -> bool:
+    """Whether it took words from its question, though the English answer has none of them."""
+    if set(words(english)) & set(words(english_question)):
+        return False
+    own, asked = words(answer), words(question)
+    # A short word, such as an article, may be in both by chance.
+    return set(own) <= set(asked) or any(len(word) > 3 and word in asked for word in own)
 
 
 def without_sentence_capital(

@@ -1,25 +1,16 @@
 """Batches of similar inputs, so that little of the model's work is spent on padding."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
 
 
-class Size(NamedTuple):
-    """An input's length in tokens: what the decoder is given, and what the encoder reads."""
+def batch_by_tokens(lengths: Mapping[int, int], budget: int) -> Iterator[list[int]]:
+    """Group the keys so that a padded batch fits the budget, unless it is a single input.
 
-    start: int
-    source: int
-
-
-def batch_by_tokens(sizes: Sequence[Size], budget: int) -> Iterator[list[int]]:
-    """Group indexes so that a padded batch fits the budget, unless it is a single input.
-
-    A decoder's start cannot be padded, so all the starts in a batch are equally long.
+    The longest come first: memory runs out at once or never, and threads finish together.
     """
     batch: list[int] = []
-    for index in sorted(range(len(sizes)), key=sizes.__getitem__):
-        start, source = sizes[index]
-        if batch and (sizes[batch[0]].start != start or (len(batch) + 1) * source > budget):
+    for index in sorted(lengths, key=lengths.__getitem__, reverse=True):
+        if batch and (len(batch) + 1) * lengths[batch[0]] > budget:
             yield batch
             batch = []
         batch.append(index)

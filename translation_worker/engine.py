@@ -1,97 +1,107 @@
-"""Runs a translation model: beam search in batches, with no output that was cut short."""
+"""Translates in batches with a model that was checked, and returns nothing that was cut short."""
 
 import hashlib
 import json
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import torch
-import transformers
+from annotation.faults import fault, words
+from translation_worker.batching import batch_by_tokens
+from translation_worker.locating import find_revision, refusal, refusing
+from translation_worker.mending import Mender
+from translation_worker.prompts import MAX_TOKENS, Output, Prompt, tidy
+from translation_worker.runtimes import open_search
+from translation_worker.search import Found, Request, Search
 
-from translation_worker.batching import Size, batch_by_tokens
-from translation_worker.faults import fault
-from translation_worker.pretrained import Pretrained, load_pretrained, refusal, refusing
-from translation_worker.prompts import Prompt, tidy
-
-DECODING = {
-    "num_beams": 4,
-    "num_return_sequences": 1,
-    "do_sample": False,
-    "max_length": None,
-    # A forced end would pass off an output that hit the length limit as complete.
-    "forced_eos_token_id": None,
-}
-MAX_SOURCE_TOKENS = 200
+VERSION = 2  # Raise it when outputs change, so that stored ones are not used again.
 GROWTH, SLACK = 2, 12  # An output may have GROWTH * its input's tokens + SLACK.
-BATCH_TOKENS = {"cpu": 512, "cuda": 8192}
+MENDED = 0.5  # What remains of the confidence in an output that had to be mended.
+# Each has a common noun after its first word, and no name.
 PROBES = ("What color is the car?", "Is the dog on the table?", "Who is holding the book?")
+# A model that was not told to translate may manage the probes, yet leave these in English.
+HARDER_PROBES = (
+    "What is the heavy blanket hanging from?",
+    "What leans against the wooden fence?",
+    "What does the child throw through the window?",
+)
 
 
 class Engine:
-    def __init__(self, pretrained: Pretrained, prefix: str) -> None:
-        self.network, self.tokenizer, revision = pretrained
-        self.prefix = prefix
-        self.device: str = self.network.device.type
-        self.network.generation_config.update(**DECODING)
-        settings = [DECODING, MAX_SOURCE_TOKENS, GROWTH, SLACK, str(self.network.dtype)]
-        identity = json.dumps([revision, prefix, settings, transformers.__version__])
+    def __init__(self, search: Search, revision: str, prefix: str) -> None:
+        self.search, self.prefix = search, prefix
+        self.device, self.description = search.device, search.description
+        self._mender = Mender(search)
+        # The same on every machine, so that workers with and without a GPU can share a job.
+        identity = json.dumps([revision, prefix, VERSION])
         self.signature: str = hashlib.sha256(identity.encode()).hexdigest()[:32]
-        batches = self.translate([Prompt(english) for english in PROBES])
-        self.probes = {prompt.english: text for batch in batches for prompt, text in batch.items()}
-        # Each probe has a common noun after its first word, and no name.
+        batches = self.translate([Prompt(english) for english in PROBES + HARDER_PROBES])
+        self.probes = {p.english: output.text for batch in batches for p, output in batch.items()}
         self.capitalises_nouns = all(
-            any(word.istitle() for word in text.split()[1:]) for text in self.probes.values()
+            any(word.istitle() for word in self.probes[english].split()[1:]) for english in PROBES
         )
 
-    def translate(self, prompts: Sequence[Prompt]) -> Iterator[dict[Prompt, str]]:
-        """Yield each batch's results: the text that follows a prompt's start, in NFC.
+    def translate(self, prompts: Sequence[Prompt]) -> Iterator[dict[Prompt, Output]]:
+        """Yield each batch's results. A text is "" if the input is too long or it never ends."""
+        # What follows a start is a word or two, for which one beam is enough.
+        yield from self._translate([p for p in prompts if not p.start], self.search.beams)
+        yield from self._translate([p for p in prompts if p.start], 1)
 
-        It is "" if the input is too long, or the output never ends or has an unknown token.
-        """
-        sources = [self.tokenizer(self.prefix + prompt.english).input_ids for prompt in prompts]
-        starts = [self._start_tokens(prompt.start) for prompt in prompts]
-        sizes = [Size(len(a), len(b)) for a, b in zip(starts, sources, strict=True)]
-        for batch in batch_by_tokens(sizes, BATCH_TOKENS[self.device]):
-            fitting = [i for i in batch if sizes[i].source <= MAX_SOURCE_TOKENS]
-            texts = self._generate([sources[i] for i in fitting], [starts[i] for i in fitting])
-            found = dict(zip(fitting, texts, strict=True))
-            yield {prompts[i]: found.get(i, "") for i in batch}
+    def _translate(self, prompts: list[Prompt], beams: int) -> Iterator[dict[Prompt, Output]]:
+        codec = self.search.codec
+        sources = codec.sources([self.prefix + prompt.english for prompt in prompts])
+        starts = codec.starts([prompt.start for prompt in prompts])
+        requests = {
+            index: Request(source, start, max(GROWTH * len(source) - len(start), 0) + SLACK)
+            for index, (source, start) in enumerate(zip(sources, starts, strict=True))
+            if max(len(source), len(start)) <= MAX_TOKENS
+        }
+        if too_long := [prompt for index, prompt in enumerate(prompts) if index not in requests]:
+            yield dict.fromkeys(too_long, Output())
+        lengths = {index: len(request.source) for index, request in requests.items()}
+        batches = list(batch_by_tokens(lengths, self.search.batch_tokens // beams))
+        results = self.search.run([[requests[i] for i in batch] for batch in batches], beams)
+        for batch, result in zip(batches, results, strict=True):
+            texts = codec.texts([found.tokens if found else [] for found in result])
+            yield {
+                prompts[i]: self._output(prompts[i], requests[i], found, text)
+                for i, found, text in zip(batch, result, texts, strict=True)
+            }
 
-    def _start_tokens(self, start: str) -> list[int]:
-        config = self.network.generation_config
-        opening = [config.decoder_start_token_id, config.forced_bos_token_id]
-        text = self.tokenizer(text_target=start, add_special_tokens=False).input_ids
-        return [token for token in opening if token is not None] + text
-
-    def _generate(self, sources: list[list[int]], starts: list[list[int]]) -> list[str]:
-        if not sources:
-            return []
-        given = len(starts[0])
-        limits = [max(GROWTH * len(source) - given, 0) + SLACK for source in sources]
-        inputs = self.tokenizer.pad({"input_ids": sources}, return_tensors="pt")
-        rows = self.network.generate(
-            **inputs.to(self.device),
-            decoder_input_ids=torch.tensor(starts, device=self.device),
-            max_new_tokens=max(limits),
-        ).tolist()
-        return [self._text(row[given:][:limit]) for row, limit in zip(rows, limits, strict=True)]
-
-    def _text(self, tokens: list[int]) -> str:
-        if self.tokenizer.eos_token_id not in tokens or self.tokenizer.unk_token_id in tokens:
-            return ""
-        return tidy(self.tokenizer.decode(tokens, skip_special_tokens=True))
+    def _output(self, prompt: Prompt, request: Request, found: Found | None, text: str) -> Output:
+        if not found:
+            return Output()
+        confidence = math.exp(found.score)
+        if self.search.unknown in found.tokens:
+            text = self._mender.mend(prompt.english, request.source, found.tokens)
+            confidence *= MENDED
+        return Output(tidy(text), round(confidence, 3))
 
 
 def load_engine(model: str, prefix: str, cache_folder: Path | None = None) -> Engine:
-    """Load a model by hub name or folder. Raises Refused unless it can translate."""
-    pretrained = load_pretrained(model, "cuda" if torch.cuda.is_available() else "cpu")
+    """Load a model by hub name or folder. Raises Refused unless it can translate.
+
+    Converted models are kept in the cache folder; without one, each load converts.
+    """
+    revision = find_revision(model)
+    with refusing(model, "it cannot be prepared"):
+        search = open_search(model, revision, cache_folder)
     with refusing(model, "it fails on its first sentences"):
-        engine = Engine(pretrained, prefix)
-    for english, translated in engine.probes.items():
-        if problem := fault(english, translated):
+        engine = Engine(search, revision, prefix)
+    for english in PROBES + HARDER_PROBES:
+        if problem := _problem(english, engine.probes[english]):
             raise refusal(
                 model,
                 f'it {problem} when given "{english}". A likely cause is a missing or wrong '
                 f'prefix (now "{prefix}")',
             )
     return engine
+
+
+def _problem(english: str, translated: str) -> str:
+    if english in PROBES and (problem := fault(english, translated)):
+        return problem
+    # Shorter words, such as "is", are shared by many languages.
+    longer = {word for word in words(english) if len(word) > 2}
+    kept = longer.intersection(words(translated))
+    return "leaves most words in English" if 2 * len(kept) > len(longer) else ""

@@ -1,23 +1,23 @@
-"""Translates questions, then their answers: in context where that works, else alone."""
+"""Translates questions, then their answers: in context where that works, else as best it can."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from annotation.faults import fault, is_empty
 from annotation.progress import Progress
-from translation_worker.answers import extract, in_context, without_sentence_capital
-from translation_worker.faults import fault, is_empty
+from translation_worker.answering import Answer, Item, Usual, translate_answers
+from translation_worker.caching import Cache, CachedEngine
+from translation_worker.engine import Engine
 from translation_worker.prompts import Prompt, tidy
 
-if TYPE_CHECKING:
-    from translation_worker.engine import Engine
-
-Pair = tuple[str, str]
-ITEMS_AT_ONCE = 2048
+ITEMS_AT_ONCE = 4096
 
 
 class Translation(NamedTuple):
-    """`method` is "fixed", "context" or "alone" for the answer, or "failed" if a part is ""."""
+    """`method` is how the answer was found: fixed, option, context, usual or alone.
+
+    It is "failed" if either text is "". `confidence` is the model's, in the question.
+    """
 
     question: str
     answer: str
@@ -25,72 +25,39 @@ class Translation(NamedTuple):
     confidence: float | None = None
 
 
-class Cache(Protocol):
-    """One engine's earlier outputs."""
-
-    def get_many(self, keys: Sequence[str]) -> dict[str, str]: ...
-
-    def set_many(self, values: dict[str, str]) -> None: ...
-
-
 def translate_pairs(
-    engine: "Engine",
-    pairs: Sequence[Pair],
+    engine: Engine,
+    pairs: Sequence[tuple[str, str]],
     *,
     yes: str,
     no: str,
     cache: Cache,
     progress: Progress,
-    usual: Callable[[Sequence[str]], dict[str, str]] = lambda _: {},
+    usual: Usual = lambda _: {},
     questions: Sequence[str] | None = None,
 ) -> list[Translation]:
-    """Translate (question, answer) pairs, keeping their order."""
+    """Translate (question, answer) pairs, keeping their order.
 
-    def run(prompts: Iterable[Prompt]) -> dict[Prompt, str]:
-        return _translate_once(engine, prompts, cache, progress)
-
+    `usual` gives English answers' most common in-context translations among earlier items.
+    `questions` are translations that exist already, one for each pair, and are kept as they are.
+    """
+    cached = CachedEngine(engine, cache, progress)
     pairs = [(tidy(question), tidy(answer)) for question, answer in pairs]
-    fixed = {"yes": tidy(yes), "no": tidy(no)}
-
+    confidences: list[float | None] = [None] * len(pairs)
     if questions is None:
-        outputs = run(Prompt(question) for question, _ in pairs if not is_empty(question))
-        asked = {p.english: text for p, text in outputs.items() if not fault(p.english, text)}
-    else:
-        asked = {english: text for (english, _), text in zip(pairs, questions, strict=True)}
+        outputs = cached.translate({q: Prompt(q) for q, _ in pairs if not is_empty(q)})
+        sound = {q: output for q, output in outputs.items() if not fault(q, output.text)}
+        questions = [sound[q].text if q in sound else "" for q, _ in pairs]
+        confidences = [sound[q].confidence if q in sound else None for q, _ in pairs]
 
-    open_pairs = [(q, a) for q, a in pairs if a.lower() not in fixed and not is_empty(a)]
-    joined = {(q, a): in_context(q, a, asked[q]) for q, a in open_pairs if q in asked}
-    outputs = run(joined.values())
-    contextual = {(q, a): extract(a, outputs[prompt]) for (q, a), prompt in joined.items()}
+    items = [Item(*pair, tidy(text)) for pair, text in zip(pairs, questions, strict=True)]
+    fixed = {"yes": Answer(tidy(yes), "fixed"), "no": Answer(tidy(no), "fixed")}
+    open_items = [i for i in items if i.answer.lower() not in fixed and not is_empty(i.answer)]
+    answers = translate_answers(cached, open_items, usual)
 
-    # With no question to build a sentence from, a longer output is more likely a paraphrase.
-    outputs = run(Prompt(a) for q, a in open_pairs if not contextual.get((q, a)))
-    alone = {p.english: extract(p.english, text, spare_words=2) for p, text in outputs.items()}
+    def assemble(item: Item, question: str, confidence: float | None) -> Translation:
+        text, method = fixed.get(item.answer.lower()) or answers.get(item) or ("", "")
+        whole = text and item.translated_question
+        return Translation(question, text, method if whole else "failed", confidence)
 
-    def assemble(english_question: str, english: str) -> Translation:
-        question = asked.get(english_question, "")
-        if english.lower() in fixed:
-            answer, method = fixed[english.lower()], "fixed"
-        else:
-            found = contextual.get((english_question, english))
-            answer, method = (found, "context") if found else (alone.get(english, ""), "alone")
-            answer = without_sentence_capital(
-                english, answer, question, capitalised_nouns=engine.capitalises_nouns
-            )
-        return Translation(question, answer, method if question and answer else "failed")
-
-    return [assemble(*pair) for pair in pairs]
-
-
-def _translate_once(
-    engine: "Engine", prompts: Iterable[Prompt], cache: Cache, progress: Progress
-) -> dict[Prompt, str]:
-    keys = {prompt: json.dumps(prompt, ensure_ascii=False) for prompt in prompts}
-    known = cache.get_many(list(keys.values()))
-    outputs = {prompt: known[key] for prompt, key in keys.items() if key in known}
-    for batch in engine.translate([prompt for prompt in keys if prompt not in outputs]):
-        # Stored first, so that a job cancelled here keeps the batch.
-        cache.set_many({keys[prompt]: text for prompt, text in batch.items()})
-        outputs |= batch
-        progress.advance(0)
-    return outputs
+    return list(map(assemble, items, questions, confidences))

@@ -1,4 +1,4 @@
-"""The text that an engine is given."""
+"""The text that an engine is given, and gives back."""
 
 import unicodedata
 from typing import NamedTuple
@@ -11,6 +11,13 @@ class Prompt(NamedTuple):
 
     english: str
     start: str = ""
+
+
+class Output(NamedTuple):
+    """What follows a prompt's start, and the geometric mean of its tokens' probabilities."""
+
+    text: str = ""
+    confidence: float = 0.0
 
 
 def tidy(text: str) -> str:

@@ -9,11 +9,13 @@ import torch
 from transformers import get_linear_schedule_with_warmup
 
 from annotation.errors import Refused
+from annotation.faults import is_empty
 from annotation.progress import Progress
 from translation_worker.answers import in_context
-from translation_worker.faults import is_empty
+from translation_worker.locating import find_revision
 from translation_worker.pretrained import load_pretrained
 from translation_worker.prompts import MAX_TOKENS, tidy
+from translation_worker.runtimes import torch_device
 
 BATCH, BATCHES_SORTED_TOGETHER = 16, 16
 WANTED_STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 150, 2, 4
@@ -35,8 +37,9 @@ def tune(
     progress: Progress,
 ) -> None:
     """Train on (English, target) pairs, and save a folder that `load_engine` loads."""
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    network, tokenizer, _ = load_pretrained(model)
+    find_revision(model)  # Refuses a model that is not there.
+    device = torch_device()
+    network, tokenizer = load_pretrained(model)
     network.to(device).train()
     chance = random.Random(seed)
     torch.manual_seed(seed)
