@@ -4,14 +4,25 @@ import argparse
 import json
 from importlib import import_module
 
-parser = argparse.ArgumentParser("python -m benchmarks")
-parser.add_argument("name", choices=["loop", "lxmert", "review"])
-parser.add_argument("--json", action="store_true")
-arguments = parser.parse_args()
+NAMES = ["engine", "inflect", "loop", "lxmert", "model", "review", "risk", "scale", "tuning"]
 
-measured = import_module(f"benchmarks.{arguments.name}").measure()
-figures = {name: float(f"{value:.4g}") for name, value in measured.items()}
-if arguments.json:
-    print(json.dumps({"figures": figures}))
+parser = argparse.ArgumentParser("python -m benchmarks")
+benchmarks = parser.add_subparsers(dest="name", required=True)
+translate = benchmarks.add_parser("translate")
+translate.add_argument("--model", help="default: Opus-MT if it can be downloaded, else t5-small")
+translate.add_argument("--language", choices=["de", "it"], help="default: from the model's name")
+translate.add_argument("--prefix", help="default: what T5 needs, and nothing for other models")
+translate.add_argument("--items", type=int, default=1500, help="at most this many")
+for each in [translate, *map(benchmarks.add_parser, NAMES)]:
+    each.add_argument("--json", action="store_true")
+options = vars(parser.parse_args())
+module, as_json = import_module(f"benchmarks.{options.pop('name')}"), options.pop("json")
+
+measured = module.measure(**options)
+notes = {name: value for name, value in measured.items() if isinstance(value, str)}
+figures = {name: float(f"{value:.4g}") for name, value in measured.items() if name not in notes}
+if as_json:
+    print(json.dumps({"figures": figures} | notes))
 else:
-    print("\n".join(f"{name:32} {value:g}" for name, value in figures.items()))
+    lines = notes | {name: f"{value:g}" for name, value in figures.items()}
+    print("\n".join(f"{name:32} {value}" for name, value in lines.items()))

@@ -48,16 +48,17 @@ def translate_answers(model: CachedEngine, items: list[Item], usual: Usual) -> d
         keep({item: common.get(item.answer, "") for item in rest}, "usual")
     keep(_alone(model, missing()), "alone")
     choices = [item for item in asked if options.is_option(item.question, item.answer)]
-    keep(_as_worded(model, choices, answers), "option")
+    worded = _as_worded(model, choices, answers)
+    # Half of a compound, as in "sand- oder schneebedeckt", cannot stand alone.
+    keep({item: text for item, text in worded.items() if not text.endswith("-")}, "option")
     return answers
 
 
 def _in_context(model: CachedEngine, items: list[Item]) -> dict[Item, str]:
     outputs = model.translate({item: in_context(*item) for item in items})
     texts = {item: extract(item.answer, output.text) for item, output in outputs.items()}
-    return {
-        i: _cased(model, i, text) for i, text in texts.items() if not repeats_question(*i, text)
-    }
+    sound = {item: text for item, text in texts.items() if not repeats_question(*item, text)}
+    return {item: _cased(model, item, text) for item, text in sound.items()}
 
 
 def _alone(model: CachedEngine, items: list[Item]) -> dict[Item, str]:

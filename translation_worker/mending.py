@@ -23,11 +23,10 @@ class Mender:
         heads = [[token for token in output[:cut] if token != unknown] for cut in [*cuts, None]]
         *before, text = self._search.codec.texts(heads)
         copied = [character for character in english if not self._knows(character)]
+        copying = len(copied) == len(cuts)
         for number, cut in reversed(list(enumerate(map(len, before)))):
             head, tail = text[:cut], text[cut:]
-            filler = (
-                copied[number] if len(copied) == len(cuts) else self._initial(source, head, tail)
-            )
+            filler = copied[number] if copying else self._initial(source, head, tail)
             if not filler:
                 return ""
             text = head + filler + tail
@@ -37,19 +36,17 @@ class Mender:
         """A capital that is known only as a small letter. The model judges the small letters."""
         if head[-1:].isalnum() or not tail[:1].islower():
             return ""
-        if (key := tail.partition(" ")[0][:3]) not in self._initials:
-            letters = ["", *(each for each in self._small_only if _script(each) == _script(key[0]))]
+        letters = [each for each in self._small_only if _script(each) == _script(tail[0])]
+        if letters and tail[:3] not in self._initials:
             targets = self._search.codec.starts([head + letter + tail for letter in letters])
             totals = list(map(sum, self._search.log_probabilities(source, targets)))
-            self._initials[key] = letters[totals.index(max(totals))].upper()
-        return self._initials[key]
+            self._initials[tail[:3]] = letters[totals.index(max(totals))].upper()
+        return self._initials.get(tail[:3], "")
 
     @cached_property
     def _small_only(self) -> list[str]:
         small = filter(str.islower, map(chr, ACCENTED_GREEK_AND_CYRILLIC))
-        return [
-            letter for letter in small if self._knows(letter) and not self._knows(letter.upper())
-        ]
+        return [each for each in small if self._knows(each) and not self._knows(each.upper())]
 
     def _knows(self, character: str) -> bool:
         return self._search.unknown not in self._search.codec.starts([character])[0]

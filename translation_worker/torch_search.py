@@ -3,10 +3,12 @@
 Unlike `generate`, it takes starts of unequal length and drops each finished input from the batch.
 """
 
+import inspect
 from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers.modeling_outputs import BaseModelOutput
 
 from translation_worker.pretrained import Pretrained, forced_opening
@@ -14,8 +16,10 @@ from translation_worker.search import Found, Request
 from translation_worker.tokenizing import Tokens, codec_of
 
 FREE = -1
-# Enough for the logits, three times over, and the attention caches of a model like Opus-MT.
-BYTES_A_TOKEN, MOST_GPU_TOKENS, CPU_TOKENS = 400_000, 65_536, 2048
+MOST_GPU_TOKENS, CPU_TOKENS = 65_536, 2048
+BYTES_A_LOGIT = 12  # With its copies. Most of the memory goes to the logits.
+# Not cuDNN's, which plans anew for each shape, and here every step has another.
+ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class TorchSearch:
@@ -28,14 +32,21 @@ class TorchSearch:
         self.description = f"transformers, {str(self.network.dtype).removeprefix('torch.')}"
         self.batch_tokens = CPU_TOKENS
         if self.device == "cuda":
-            self.batch_tokens = min(torch.cuda.mem_get_info()[0] // BYTES_A_TOKEN, MOST_GPU_TOKENS)
+            fitting = torch.cuda.mem_get_info()[0] // (BYTES_A_LOGIT * len(tokenizer))
+            self.batch_tokens = min(fitting, MOST_GPU_TOKENS)
         self._pad, self._end = tokenizer.pad_token_id, tokenizer.eos_token_id
         self.unknown = tokenizer.unk_token_id
         self._first = self.network.generation_config.decoder_start_token_id
         self._opening = forced_opening(self.network)
+        # Releases of transformers differ in what they call it.
+        renamed = "cache" in inspect.signature(self.network.forward).parameters
+        self._cache = "cache" if renamed else "past_key_values"
 
     def run(self, batches: Sequence[list[Request]], beams: int) -> Iterator[list[Found | None]]:
-        return (self._search(batch, beams) for batch in batches)
+        for batch in batches:
+            with sdpa_kernel(ATTENTION):
+                found = self._search(batch, beams)
+            yield found
 
     @torch.inference_mode()
     def log_probabilities(self, source: Tokens, targets: list[Tokens]) -> list[list[float]]:
@@ -67,8 +78,8 @@ class TorchSearch:
                 encoder_outputs=BaseModelOutput(memory),
                 attention_mask=mask,
                 decoder_input_ids=fed,
-                past_key_values=cache,
                 use_cache=True,
+                **{self._cache: cache},
             )
             scores, parents, tokens = self._candidates(
                 output.logits[:, -1], scores, forced[alive, step], beams
@@ -93,7 +104,7 @@ class TorchSearch:
             rows = parents.gather(1, kept)[still].flatten()
             fed = tokens.gather(1, kept)[still].view(-1, 1)
             written, memory, mask = torch.cat([written[rows], fed], 1), memory[rows], mask[rows]
-            cache = output.past_key_values
+            cache = output[self._cache]
             cache.reorder_cache(rows)
 
         return [

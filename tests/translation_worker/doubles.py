@@ -2,6 +2,7 @@
 
 from annotation.progress import Progress
 from translation_worker.pipeline import translate_pairs
+from translation_worker.prompts import Output
 
 
 class MemoryCache(dict):
@@ -23,7 +24,7 @@ class ScriptedEngine:
     def translate(self, prompts):
         for prompt in prompts:
             self.asked.append(prompt)
-            yield {prompt: self.outputs.get(prompt.english, "")}
+            yield {prompt: Output(self.outputs.get(prompt.english, ""), 0.5)}
 
 
 def translate(engine, pairs, **options):
