@@ -4,7 +4,18 @@ import argparse
 import json
 from importlib import import_module
 
-NAMES = ["engine", "inflect", "loop", "lxmert", "model", "review", "risk", "scale", "tuning"]
+NAMES = [
+    "engine",
+    "fixes",
+    "grouping",
+    "inflect",
+    "loop",
+    "model",
+    "review",
+    "risk",
+    "scale",
+    "tuning",
+]
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 benchmarks = parser.add_subparsers(dest="name", required=True)

@@ -36,7 +36,8 @@ def measure() -> dict[str, float | str]:
     pairs = _pairs(our_items)
 
     def their_pass(some: list[tuple[str, str]]) -> list[str]:
-        return [plain_transformers(plain, tokenizer, texts) for texts in both_passes(some, "")][0]
+        questions, _ = (plain_transformers(plain, tokenizer, t) for t in both_passes(some, ""))
+        return questions
 
     if device == "cuda":  # The first calls load kernels and reserve memory.
         _our_pass(engine, pairs[:ITEMS_AT_ONCE])

@@ -78,17 +78,20 @@ class Engine:
         return Output(tidy(text), round(confidence, 3))
 
 
-def load_engine(model: str, prefix: str, cache_folder: Path | None = None) -> Engine:
+def load_engine(
+    model: str, prefix: str, cache_folder: Path | None = None, *, from_english: bool = True
+) -> Engine:
     """Load a model by hub name or folder. Raises Refused unless it can translate.
 
     Converted models are kept in the cache folder; without one, each load converts.
+    The check is in English, so a model for another source language only has to run.
     """
     revision = find_revision(model)
     with refusing(model, "it cannot be prepared"):
         search = open_search(model, revision, cache_folder)
     with refusing(model, "it fails on its first sentences"):
         engine = Engine(search, revision, prefix)
-    for english in PROBES + HARDER_PROBES:
+    for english in PROBES + HARDER_PROBES if from_english else ():
         if problem := _problem(english, engine.probes[english]):
             raise refusal(
                 model,

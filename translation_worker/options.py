@@ -41,14 +41,17 @@ def blanked(question: str, answer: str) -> str:
 
 
 def wording_at_blank(english: str, translated_question: str, translated_blanked: str) -> str:
-    """The words whose place the placeholder took, if its neighbours stayed as they were."""
+    """The words whose place the placeholder took, if all the others stayed as they were."""
     found, others = list(WORD.finditer(translated_question)), WORD.findall(translated_blanked)
-    changes = SequenceMatcher(None, [word[0] for word in found], others, False).get_opcodes()
-    for change, first, end, other_first, other_end in changes:
-        alone = change == "replace" and others[other_first:other_end] == [BLANK]
-        if alone and first and end - first <= len(words(english)):
-            return translated_question[found[first].start() : found[end - 1].end()]
-    return ""
+    if others.count(BLANK) != 1:
+        return ""
+    first, texts = others.index(BLANK), [word[0] for word in found]
+    end = len(found) - len(others) + first + 1
+    # A word at the start has the sentence's capital.
+    fits = first > 0 and 0 < end - first <= len(words(english))
+    if not fits or [*texts[:first], BLANK, *texts[end:]] != others:
+        return ""
+    return translated_question[found[first].start() : found[end - 1].end()]
 
 
 def _likeness(wanted: list[str], span: list[str]) -> float:
