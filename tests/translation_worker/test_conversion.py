@@ -83,7 +83,8 @@ def test_a_gpu_that_ctranslate2_cannot_use_is_passed_over(monkeypatch):
     assert load(None) == "CTranslate2, int8"
 
 
-def test_a_marian_whose_padding_is_not_zero_keeps_its_probabilities(tmp_path):
+def test_a_marian_whose_padding_is_not_zero_keeps_its_probabilities(tmp_path, monkeypatch):
+    monkeypatch.setattr(conversion, "_precision", lambda *_: "float32")
     network, _ = load_pretrained(str(shared_folder()))
     assert network.get_input_embeddings().weight[network.config.pad_token_id].abs().max() > 0.01
     original = runtimes.open_transformers(str(shared_folder()))
@@ -91,7 +92,8 @@ def test_a_marian_whose_padding_is_not_zero_keeps_its_probabilities(tmp_path):
     [source] = original.codec.sources(["Who is holding the book?"])
     targets = original.codec.starts(["Il gatto", "Di che colore", "Cosa"])
     found, expected = (s.log_probabilities(source, targets) for s in (converted, original))
-    assert [row[0] for row in found] == pytest.approx([row[0] for row in expected], abs=0.15)
+    assert converted.description == "CTranslate2, float32"
+    assert found == [pytest.approx(row, abs=1e-3) for row in expected]
 
 
 def test_a_checkpoint_saved_in_half_precision_is_converted(tmp_path):

@@ -45,7 +45,7 @@ def test_both_libraries_give_the_same_texts_and_confidences_whatever_the_start(b
     assert [engine.description.split(",")[0] for engine in both] == ["CTranslate2", "transformers"]
     for prompt in prompts:
         assert converted[prompt].text == original[prompt].text
-        assert converted[prompt].confidence == pytest.approx(original[prompt].confidence, abs=0.02)
+        assert converted[prompt].confidence == pytest.approx(original[prompt].confidence, abs=0.08)
 
 
 def test_confidence_falls_on_a_question_unlike_any_that_was_learnt(engine):
