@@ -12,6 +12,7 @@ from django.db.models import Count
 from annotation.jobs.context import JobContext
 from annotation.language.checks.base import ANSWER, QUESTION, Pair, Wording
 from annotation.language.checks.consistency import RARER_BY
+from annotation.language.checks.english import is_yes_or_no
 from annotation.models import Project
 from annotation.models.checks import Variants
 from annotation.texts import with_texts
@@ -29,7 +30,7 @@ def count_variants(
     for field in (QUESTION, ANSWER):
         for english, silver in _silver_wordings(project, field):
             context.advance(0)
-            if field == ANSWER and english in ruled:
+            if field == ANSWER and (english in ruled or is_yes_or_no(english)):
                 continue
             items = validated.get((field, english), {})
             texts = silver.keys() | items.keys()

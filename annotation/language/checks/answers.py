@@ -1,11 +1,10 @@
 """Whether the answer fits its question."""
 
-import re
 from collections.abc import Iterator
 
 from annotation.faults import is_empty, words
 from annotation.language.checks import english as en
-from annotation.language.checks.base import ANSWER, Conventions, Flaw, Pair, check, whole
+from annotation.language.checks.base import ANSWER, WORD, Conventions, Flaw, Pair, check, whole
 from annotation.language.folding import fold
 
 
@@ -29,7 +28,7 @@ def not_an_option(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     if " or " not in english or not answer or en.is_yes_or_no(answer) or is_empty(pair.answer):
         return
     question = fold(pair.question)
-    offered = re.findall(r"\w+", question)
+    offered = WORD.findall(question)
     # Short words are articles and auxiliaries, which a list of options may leave out.
     given = words(fold(pair.answer))
     longest = max(given, key=len)

@@ -9,6 +9,7 @@ from annotation.language.checks.words import Words
 from annotation.language.grammar import Grammar
 
 QUESTION, ANSWER = "question", "answer"
+WORD = re.compile(r"\w+")
 Span = tuple[int, int]  # in code points
 
 

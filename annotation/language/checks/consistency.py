@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from annotation.language.checks import english as en
 from annotation.language.checks.base import (
     ANSWER,
     QUESTION,
+    WORD,
     Conventions,
     Flaw,
     Pair,
@@ -22,7 +22,6 @@ from annotation.language.checks.base import (
 from annotation.language.grammar import Grammar
 
 RARER_BY = 4  # a machine wording is odd if another is this many times as frequent
-WORD = re.compile(r"\w+")
 TOKEN = re.compile(r"\S+")
 
 
@@ -33,10 +32,10 @@ def inconsistent(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
         kept = better.text.split()
         spans = [each.span() for each in TOKEN.finditer(pair.question) if each[0] not in kept]
         yield Flaw(QUESTION, _elsewhere(better), spans)
-    if pair.other_answers and not en.is_yes_or_no(pair.english_answer):
+    if pair.other_answers:
         grammar, english = conventions.grammar, pair.english_answer
         others = [
-            each._replace(text=_label(grammar, each.text, english)) for each in pair.other_answers
+            Wording(_label(grammar, each.text, english), *each[1:]) for each in pair.other_answers
         ]
         # An answer may follow its own question, whatever others do.
         label = _label(grammar, pair.answer, english)

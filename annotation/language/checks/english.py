@@ -1,6 +1,7 @@
 """What checks read from the English."""
 
 import re
+from functools import lru_cache
 
 from annotation.language.checks.words import any_of
 
@@ -32,6 +33,7 @@ _NO_PREPOSITION = re.compile(r"\b(?:or|and|both|turned|switched|ha(?:ve|s))\s+$"
 _WH_OR_CLAUSE = re.compile(r"^wh(?:at|ich|o)\b|\b(?:is|are)\s+$", re.IGNORECASE)
 
 
+@lru_cache(maxsize=1)  # a check asks, and then the risk model
 def stranded_preposition(question: str) -> re.Match[str] | None:
     """One whose object came earlier, as in "What is the cat on?"."""
     match = _STRANDED.search(question)

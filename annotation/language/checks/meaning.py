@@ -55,8 +55,9 @@ def lost_number(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
 @check("Lost option", prior=0.7)
 def lost_option(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     alternative, negation = conventions.words.alternative, conventions.words.negation
-    if not alternative or not (spans := spans_of(en.OR, pair.english_question)):
+    if not alternative or " or " not in pair.english_question:
         return
+    spans = spans_of(en.OR, pair.english_question)
     if not alternative.search(pair.question):
         yield Flaw(QUESTION, "The English offers a choice that the question lacks.", (), spans)
     elif not (negation and negation.search(pair.question)):

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from annotation.faults import LOOP, echoes, is_empty, loops, words
 from annotation.language.checks.base import (
     ANSWER,
     QUESTION,
+    WORD,
     Conventions,
     Flaw,
     Pair,
@@ -23,7 +25,7 @@ QUESTION_MARK = re.compile("[?\uff1f\u061f\u055e\u1367\u037e]|[\u0370-\u03ff]\\s
 NO_MARK = re.compile("[\u0e00-\u0eff]|か。")  # Thai, Lao and formal Japanese ask without one
 TWICE = re.compile(r"(\w[^?]+?)[\s?]+(\1)[\s?]*", re.IGNORECASE)
 LATIN = re.compile("[a-z]", re.IGNORECASE)
-LAST_WORD = re.compile(r"[^\s?]+(?=[\s?]*$)")
+LAST_WORD = re.compile(r".*(?<![^\s?])([^\s?]+)", re.DOTALL)
 
 
 @check("Empty text", prior=0.99)
@@ -36,6 +38,8 @@ def empty(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
 @check("Repeats itself", prior=0.95)
 def looping(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     for field, english, text in pair.fields():
+        if not _may_repeat(text):
+            continue
         if loops(english, text):
             yield Flaw(field, f"The {field} repeats itself.", spans_of(LOOP, text))
         elif (twice := TWICE.fullmatch(text)) and not TWICE.fullmatch(english):
@@ -45,16 +49,16 @@ def looping(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
 @check("Cut short", prior=0.8)
 def truncated(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     english, question = pair.english_question, pair.question
-    last = LAST_WORD.search(question)
+    last = LAST_WORD.match(question)
     if not last:
         return
     dangling = conventions.words.dangling
-    if dangling and dangling.fullmatch(last[0]):
-        yield Flaw(QUESTION, f"The question cannot end on “{last[0]}”.", [last.span()])
+    if dangling and dangling.fullmatch(last[1]):
+        yield Flaw(QUESTION, f"The question cannot end on “{last[1]}”.", [last.span(1)])
         return
     share = SHORTEST_UNFINISHED if _lacks_mark(pair) else conventions.words.shortest
     if len(question) < len(english) * share and _width(question) < len(english) * share:
-        yield Flaw(QUESTION, "The question is far shorter than the English.", [last.span()])
+        yield Flaw(QUESTION, "The question is far shorter than the English.", [last.span(1)])
 
 
 @check("Left in English", prior=0.8)
@@ -77,8 +81,19 @@ def untranslated(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
 
 @check("No question mark", prior=0.8)
 def question_mark(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
-    if _lacks_mark(pair):
-        yield Flaw(QUESTION, "The question mark is missing.", spans_of(LAST_WORD, pair.question))
+    if _lacks_mark(pair) and (last := LAST_WORD.match(pair.question)):
+        yield Flaw(QUESTION, "The question mark is missing.", [last.span(1)])
+
+
+def _may_repeat(text: str) -> bool:
+    """Rules out nearly every text, in a fraction of the time that looking for a loop takes."""
+    found = WORD.findall(text.lower())
+    return len(set(found)) < len(found) or any(map(_word_loops, found))
+
+
+@lru_cache(maxsize=20_000)
+def _word_loops(word: str) -> bool:
+    return loops("", word)
 
 
 def _lacks_mark(pair: Pair) -> bool:
