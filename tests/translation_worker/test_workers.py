@@ -1,42 +1,60 @@
-import json
 import os
 import signal
 import subprocess
 import sys
+from urllib.parse import urlsplit
 
-from tests.builders import file_of
+import pytest
+from django.conf import settings
+from django.db import connection
+
+from annotation.jobs.lifecycle import enqueue
+from annotation.models import Job, Silver
+from annotation.translations import order_translation
+from tests.builders import exported, load
 from tests.installation import eventually
 from tests.needs import ROOT
 from tests.translation_worker.test_tasks import SOURCE, TARGET
 from tests.translation_worker.tiny_marian import shared_folder
+from translation_worker.engine import load_engine
 
 
-def test_two_workers_share_a_split_are_killed_and_translate_nothing_twice(vaglio, tmp_path):
-    vaglio("import", "gqa", "--split", "test", "--source", file_of(SOURCE))
-    vaglio.serve("--no-workers")
-    token = vaglio("user", "token", "admin")["token"]
-    job = vaglio.api(token, "projects/gqa/translations/", {"model": str(shared_folder())})
-    worker = [sys.executable, "-m", "tests.translation_worker.watched_worker", tmp_path]
-    vaglio.processes += [subprocess.Popen(worker, env=vaglio.env, cwd=ROOT) for _ in range(2)]
+@pytest.fixture
+def two_workers(empty_project, tmp_path):
+    """Real processes on the tests' database, each restarted if it dies."""
+    load_engine(str(shared_folder()), "", settings.HOME / "translators")  # converted once, here
+    name, server = connection.settings_dict["NAME"], os.environ["DATABASE_URL"]
+    env = os.environ | {
+        "DJANGO_SETTINGS_MODULE": "backend.settings",
+        "DATABASE_URL": urlsplit(server)._replace(path=f"/{name}").geturl()
+        if server
+        else f"sqlite:///{name}",
+        "REDIS_URL": os.environ.get("VAGLIO_TEST_REDIS_URL", ""),
+    }
+    command = [sys.executable, "-m", "tests.translation_worker.watched_worker", tmp_path]
+    processes = [subprocess.Popen(command, env=env, cwd=ROOT) for _ in range(2)]
+    yield
+    for process in processes:
+        process.terminate()
+        process.wait()
+
+
+def test_two_workers_share_a_split_are_killed_and_translate_nothing_twice(
+    empty_project, admin, two_workers, tmp_path
+):
+    load(empty_project, source=SOURCE)
+    job = enqueue(order_translation(empty_project, model=str(shared_folder())), admin)
 
     # Each has stored one chunk, and holds another that it has translated but not stored.
     eventually(lambda: len(list(tmp_path.glob("*.waiting"))) == 2)
+    assert Silver.objects.count() == 4
     for waiting in list(tmp_path.glob("*.waiting")):
         os.kill(int(waiting.stem), signal.SIGKILL)
     (tmp_path / "gate").touch()
 
-    def finished():
-        [found] = [
-            each
-            for each in vaglio.api(token, "projects/gqa/jobs/")["results"]
-            if each["kind"] != "import"
-        ]
-        return found["finished_at"] and found
-
-    done = eventually(finished)
-    assert (done["id"], done["state"], done["attempt"]) == (job["id"], "done", 2)
-    assert done["result"]["translated"] == len(SOURCE)
+    job = eventually(Job.objects.filter(pk=job.pk).exclude(finished_at=None).first)
+    assert (job.state, job.attempt) == ("done", 2)
+    assert job.result["translated"] == Silver.objects.count() == len(SOURCE)
     asked = (tmp_path / "asked").read_text().splitlines()
     assert len(SOURCE) <= len(asked) == len(set(asked))
-    vaglio("export", "gqa", "--out", tmp_path / "out")
-    assert json.loads((tmp_path / "out/test.json").read_bytes()) == TARGET
+    assert exported(empty_project, "testdev.json") == TARGET

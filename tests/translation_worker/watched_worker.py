@@ -6,11 +6,9 @@ python -m tests.translation_worker.watched_worker FOLDER
 import itertools
 import os
 import sys
-import threading
 from pathlib import Path
 
-from backend.bootstrap import start_django
-from backend.workers import running_workers
+from backend.cli.servers import worker
 from tests.installation import eventually
 from translation_worker import pipeline
 from translation_worker.engine import Engine
@@ -38,6 +36,4 @@ def translate_pairs(*arguments, **options):
 Engine.translate, pipeline.translate_pairs, pipeline.ITEMS_AT_ONCE = translate, translate_pairs, 2
 
 if __name__ == "__main__":
-    start_django()
-    with running_workers(["translate"]):
-        threading.Event().wait()
+    worker(["translate"])
