@@ -16,8 +16,6 @@ from annotation.rules import live_rules
 from annotation.stats import revised_items, until_next_batch
 from annotation.texts import ItemText, read_texts, with_texts
 
-LEAST_SHARE = 1 / 3
-
 
 class Recurring(NamedTuple):
     fix: Fix
@@ -73,14 +71,14 @@ class Scope:
 def recurring_fixes(project: Project, least: int = 2) -> list[Recurring]:
     """Those made `least` times that are not rules yet, the widest first. Counted in a sample."""
     with lessons_of(project) as lessons:
-        evidence = lessons.memory.evidence()
+        evidence = [each for each in lessons.memory.evidence() if each.recurs(least)]
     applied = {rule.fix for rule in live_fix_rules(project)}
     labels = {(plain_english(name), row.canonical) for name, row in live_rules(project).items()}
     scope = Scope(project)
     found = []
     for fix, made, seen, _ in distinct_fixes(evidence):
         labelled = fix.field == "answer" and (fix.english, fix.new) in labels
-        if len(made) >= max(least, seen * LEAST_SHARE) and not (fix in applied or labelled):
+        if fix not in applied and not labelled:
             if fix not in lessons.sampled_reach:
                 lessons.sampled_reach[fix] = _fitting(fix, lessons.sample)
             reach = len(scope.narrow(fix, lessons.sampled_reach[fix])) * lessons.stride

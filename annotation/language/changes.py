@@ -5,6 +5,8 @@ from difflib import SequenceMatcher
 from itertools import product
 from typing import NamedTuple
 
+from regex import Match
+
 from annotation.language.phrases import GAP, fixed_parts, is_unspaced, pattern, token_spans, tokens
 
 
@@ -20,17 +22,16 @@ class Change(NamedTuple):
         gaps = len(fixed_parts(self.old)) - 1
         return all(self) and self.old.count(GAP) == self.new.count(GAP) == gaps
 
-    def apply(self, text: str, most: int) -> str:
-        """With more than `most` places it is unclear which are meant, and nothing changes."""
-        places = list(pattern(self.old).finditer(text))
-        if places and self.old in self.new:  # never a second time
-            done = [match.span() for match in pattern(self.new).finditer(text)]
-            places = [
-                place
-                for place in places
-                if not any(start <= place.start() and place.end() <= end for start, end in done)
-            ]
-        for place in reversed(places if len(places) <= most else []):
+    def apply(self, text: str, times: int) -> str:
+        """`times` is how often the English asks for the new phrase, which may be there already.
+
+        If more places fit than that, it is unclear which are meant, and nothing changes.
+        """
+        if not (found := list(pattern(self.old).finditer(text))):
+            return text
+        done = [each for each in pattern(self.new).finditer(text) if not _is_within(each, found)]
+        places = [place for place in found if not _is_within(place, done)]
+        for place in reversed(places if len(places) + len(done) <= times else []):
             new = self.new.replace(GAP, place[1], 1) if place.lastindex else self.new
             text = text[: place.start()] + new + text[place.end() :]
         return text
@@ -106,6 +107,10 @@ class _Text:
         offset = self.spans[start][0]
         gap_start, gap_end = self.spans[first.stop][0], self.spans[last.start - 1][1]
         return whole[: gap_start - offset] + GAP + whole[gap_end - offset :]
+
+
+def _is_within(match: Match[str], others: list[Match[str]]) -> bool:
+    return any(other.start() <= match.start() and match.end() <= other.end() for other in others)
 
 
 def _joined(found: list[Edit], words: list[str]) -> list[Edit]:

@@ -7,6 +7,7 @@ from annotation.language.fixes import Fix
 from annotation.language.phrases import tokens
 
 LEAST_CONFIDENCE = 0.55
+LEAST_SHARE = 1 / 3
 
 
 class Judged(NamedTuple):
@@ -35,6 +36,11 @@ class Evidence(NamedTuple):
     def rank(self) -> tuple[float, int, Fix]:
         """Sorts the surest first, and then the most general."""
         return -self.confidence, len(self.fix.old), self.fix
+
+    def recurs(self, least: int) -> bool:
+        """Worth a reviewer's look, which asks less than an offer does."""
+        made = len(self.made)
+        return made >= max(least, self.seen * LEAST_SHARE) and (made > 1 or self.plain)
 
 
 def distinct_fixes(evidence: Iterable[Evidence]) -> list[Evidence]:

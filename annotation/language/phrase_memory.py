@@ -94,7 +94,8 @@ class PhraseMemory:
         @cache
         def merit(english: str) -> tuple[float, int]:
             items = self._with_english[english]
-            explained = len(made & items) ** 2 / (len(holders & items) + 1)
+            # One correction always has some rare words that no acceptance shares.
+            explained = len(made & items) ** 2 / (len(holders & items) + 1) if len(made) > 1 else 1
             return explained * self._alignment.strength(english, change) ** 0.5, -english.count(" ")
 
         def best(judged: Judged) -> str:

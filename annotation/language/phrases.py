@@ -48,10 +48,19 @@ def fixed_parts(phrase: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def pattern(phrase: str) -> regex.Pattern[str]:
     """Finds the phrase as whole words. A gap stands for any words, and is the first group."""
-    start = f"(?<!{_LETTER})" if _is_letter(phrase[0]) else ""
-    end = rf"(?!{_LETTER}|['\u2019])" if _is_letter(phrase[-1]) else r"(?!\p{Mark})"
-    return regex.compile(start + "(.+?)".join(map(regex.escape, fixed_parts(phrase))) + end)
+    *before, after = fixed_parts(phrase)
+    body = regex.escape(after)
+    if before:  # from its nearest beginning, so that a gap does not span clauses
+        again = _as_words(before[0].strip(), regex.escape(before[0].strip()))
+        body = f"{regex.escape(before[0])}((?:(?!{again}).)+?){body}"
+    return regex.compile(_as_words(phrase, body))
 
 
 def holds(text: str, phrase: str) -> bool:
     return fixed_parts(phrase)[-1] in text and bool(pattern(phrase).search(text))
+
+
+def _as_words(phrase: str, body: str) -> str:
+    start = f"(?<!{_LETTER})" if _is_letter(phrase[:1]) else ""
+    end = rf"(?!{_LETTER}|['\u2019])" if _is_letter(phrase[-1:]) else r"(?!\p{Mark})"
+    return start + body + end

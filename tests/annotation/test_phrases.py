@@ -8,6 +8,7 @@ from annotation.language.alignment import Alignment
 from annotation.language.changes import Change, changes_between
 from annotation.language.fixes import Fix
 from annotation.language.memory import Memory, Offer, Shown
+from benchmarks.fixes import measure
 
 MICE = [
     ("Is the mouse black?", "Il topo è nero?"),
@@ -152,3 +153,21 @@ def test_offers_depend_only_on_the_standing_judgements_of_other_items(steps, eng
     for number in standing.keys() - {0}:
         fresh.learn(*standing[number])
     assert running.offers(item(0, english, text)) == fresh.offers(item(0, english, text))
+
+
+def test_a_gap_starts_at_the_nearest_beginning():
+    move = Change("è … dietro?", "è dietro …?")
+    assert move.apply("Chi è che è il cane dietro?", 1) == "Chi è che è dietro il cane?"
+    assert move.apply("Chi è quello che è dietro?", 1) == "Chi è quello che è dietro?"
+
+
+def test_english_that_already_has_the_new_wording_is_not_given_it_twice():
+    fix = Fix("question", "look", "è", "sembra")
+    assert fix.fits("Does the man look old?", "L'uomo è vecchio?")
+    assert not fix.fits("Does the man who is sitting look old?", "Chi è seduto sembra vecchio?")
+
+
+def test_the_replay_of_the_real_gold_keeps_its_share_and_precision():
+    figures = measure()
+    assert figures["edits_on_offer_share"] > 0.1
+    assert figures["edits_right_share"] > 0.5
