@@ -11,8 +11,9 @@ from annotation.chunking import chunks
 from annotation.jobs.context import JobContext
 from annotation.language.checks.base import Finding, Pair
 from annotation.language.checks.checker import Checker
-from annotation.models import Item, Project, Route, Silver, State
+from annotation.models import Item, Project, Silver, State
 from annotation.normalising import Normaliser
+from annotation.quality import BY_CHANCE
 from annotation.risk.curves import found_by_effort
 from annotation.risk.features import Describer
 from annotation.risk.findings import pair_of, pairs_of
@@ -24,7 +25,6 @@ from annotation.texts import ItemText, read_texts, with_texts
 MOST_EXAMPLES = 20_000  # the newest
 FEWEST_CORRECTIONS = 20  # for a measured curve to mean anything
 AT_ONCE = 2000
-RANDOM_ROUTES = (Route.IMPORT, Route.SAMPLE, Route.QUEUE)
 
 
 class Judged(NamedTuple):
@@ -66,7 +66,7 @@ def learn(
             examples.append(Example(features, *edited))
         context.advance(len(some))
     # Items that were sought out would flatter every figure.
-    random = [n for n, each in enumerate(judged) if each.item.chosen_by in RANDOM_ROUTES]
+    random = [n for n, each in enumerate(judged) if each.item.chosen_by in BY_CHANCE]
     learnt = {"examples": len(examples), **_measured(checker, examples, findings, random)}
     return RiskModel(checker.checks, examples), learnt
 

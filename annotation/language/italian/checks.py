@@ -87,8 +87,7 @@ def reversed_relation(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     if not fronted.search(pair.question):
         yield Flaw(
             QUESTION,
-            f"The relation may be reversed. Put the Italian for “{stranded[0]}” before the word"
-            " that asks, as in “Davanti a cosa…?” or “…su cui…”.",
+            f"The relation may be reversed: “{stranded[0]}” belongs before cosa, chi or cui.",
             spans_of(preposition, pair.question)[-1:] or spans_of(_OPENING, pair.question),
             [stranded.span()],
         )
