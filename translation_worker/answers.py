@@ -17,9 +17,16 @@ def in_context(question: str, answer: str, translated_question: str) -> Prompt:
 def extract(english: str, output: str, *, spare_words: int = 0) -> str:
     """The bare answer, or "" if the output is empty, loops or is a whole sentence."""
     answer = output.strip(STRAY)
-    too_long = len(words(answer)) > 2 * len(words(english)) + spare_words
+    too_long = _count_words(answer) > 2 * len(words(english)) + spare_words
     breaks = SENTENCE_BREAK.search(answer) and not SENTENCE_BREAK.search(english)
     return "" if is_empty(answer) or loops(english, answer) or too_long or breaks else answer
+
+
+def _count_words(answer: str) -> int:
+    """Without the links of a compound, as in "barca a vela". "È un gatto" is none."""
+    found = words(answer)
+    compound = len(found) > 2 and len(found[0]) > 2 and found[0].isalpha()
+    return len(found) - (compound and any(len(word) <= 2 for word in found[1:-1]))
 
 
 def repeats_question(english_question: str, english: str, question: str, answer: str) -> bool:

@@ -4,7 +4,6 @@ import re
 from difflib import SequenceMatcher
 
 from annotation.faults import words
-from annotation.language.folding import fold
 
 # Not \w, which would cut words at the vowel signs of Indic scripts.
 WORD = re.compile("[^\\s.,:;!?\"'()\u2019\u00ab\u00bb\u201c\u201d\u201e\u00bf\u061f\u060c\u0964]+")
@@ -18,10 +17,12 @@ def is_option(question: str, answer: str) -> bool:
 
 def similar_wording(answer: str, translated_question: str) -> str:
     """The question's words for the answer, perhaps inflected; "" if none stand out."""
-    wanted = [fold(word) for word in WORD.findall(answer)]
+    wanted = WORD.findall(answer.casefold())
     found = list(WORD.finditer(translated_question))
     spans = {
-        range(first, first + size): _likeness(wanted, [fold(w[0]) for w in found[first:][:size]])
+        range(first, first + size): _likeness(
+            wanted, [w[0].casefold() for w in found[first:][:size]]
+        )
         for size in range(1, len(wanted) + 2)
         for first in range(len(found) - size + 1)
     }
@@ -59,7 +60,8 @@ def _likeness(wanted: list[str], span: list[str]) -> float:
         # Word by word, or "dark blue" would pass for "light blue".
         return min(SequenceMatcher(None, a, b).ratio() for a, b in zip(wanted, span, strict=True))
     # A compound may be written as one word or as several.
-    return float("".join(wanted).replace("-", "") == "".join(span).replace("-", ""))
+    same = "".join(wanted).replace("-", "") == "".join(span).replace("-", "")
+    return float(same and min(map(len, span)) > 1)
 
 
 def _occurrences(answer: str) -> re.Pattern[str]:

@@ -30,6 +30,7 @@ def test_an_option_is_named_whole_in_a_question_with_or(question, answer, expect
         ("লাল", "গাড়িটি কি লাল নাকি সাদা?", "লাল"),
         ("marrone chiaro", "È marrone scuro o beige?", ""),
         ("grande", "È grandi o granda?", ""),
+        ("grigio", "Sono grigi o blu?", "grigi"),
         ("sofà", "È un divano o un letto?", ""),
     ],
 )
