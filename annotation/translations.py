@@ -81,6 +81,22 @@ def model_name(model: str) -> str:
     return Path(model).name if Path(model).is_absolute() else model
 
 
+def new_batch(job: Job, model: str, signature: str, again: bool, answers_only: bool) -> Batch:
+    tuning = find_tuning(job.project, model)
+    return Batch(
+        project=job.project,
+        job=job,
+        attempt=job.attempt,
+        # Releases credit the origin, so a tuned model names its base.
+        origin=f"{model} ({model_name(tuning.base)})" if tuning else model_name(model),
+        tuning=tuning,
+        signature=signature,
+        answers_only=answers_only,
+        proposed=again,
+        published=not again,  # so that translations can be reviewed as they arrive
+    )
+
+
 def plan(context: JobContext, batch: Batch, split: str | None, chunk_size: int) -> Batch | None:
     """Store a new batch with its chunks, unless there is nothing to do or the job is resuming."""
     project = context.project

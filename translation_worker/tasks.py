@@ -1,11 +1,8 @@
-"""The jobs of the `translate` queue.
-
-The model libraries are imported where they are used, so that other processes never load them.
-"""
+"""The jobs of the `translate` queue."""
 
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.conf import settings
 
@@ -24,9 +21,7 @@ from annotation.translation_store import (
     store_chunk,
 )
 from translation_worker import pipeline
-
-if TYPE_CHECKING:
-    from translation_worker.engine import Engine
+from translation_worker.engine import Engine, load_engine
 
 
 @handles(Job.Kind.TRANSLATE)
@@ -34,17 +29,7 @@ def translate(
     context: JobContext, split: str | None, model: str, prefix: str, again: bool, answers_only: bool
 ) -> dict[str, Any]:
     engine = load_translator(context, model, prefix)
-    new = Batch(
-        project=context.project,
-        job=context.job,
-        attempt=context.job.attempt,
-        origin=translations.model_name(model),
-        tuning=translations.find_tuning(context.project, model),
-        signature=engine.signature,
-        answers_only=answers_only,
-        proposed=again,
-        published=not again,  # so that translations can be reviewed as they arrive
-    )
+    new = translations.new_batch(context.job, model, engine.signature, again, answers_only)
     if batch := translations.plan(context, new, split, pipeline.ITEMS_AT_ONCE):
         context.log(f"Translating on {engine.device}.")
         _translate_chunks(context, engine, batch, split, sharing.lead(context, "Translating"))
@@ -78,6 +63,7 @@ def help_translate(context: JobContext) -> dict[str, Any]:
 
 @handles(Job.Kind.TUNE)
 def tune(context: JobContext, model: str, prefix: str, seed: int) -> dict[str, Any]:
+    # Imported here, so that translating never waits for sacreBLEU and torch.
     from annotation import tunings
     from translation_worker import tuning
 
@@ -89,7 +75,7 @@ def tune(context: JobContext, model: str, prefix: str, seed: int) -> dict[str, A
 
     def try_out(name: str) -> list[pipeline.Translation]:
         translator = pair_translator(context, load_translator(context, name, prefix))
-        context.stage("Translating the pairs held back")
+        context.stage("Translating the pairs held back", len(held))
         return translator([(pair.english, pair.english_answer) for pair in held])
 
     base = try_out(model)
@@ -109,15 +95,13 @@ def tune(context: JobContext, model: str, prefix: str, seed: int) -> dict[str, A
     return {"model": kept.name}
 
 
-def load_translator(context: JobContext, model: str, prefix: str) -> "Engine":
-    from translation_worker.engine import load_engine
-
+def load_translator(context: JobContext, model: str, prefix: str) -> Engine:
     context.stage(f"Loading {translations.model_name(model)}")
     tuned = translations.find_tuning(context.project, model)
     return load_engine(str(tuned.folder) if tuned else model, prefix, settings.HOME / "translators")
 
 
-def pair_translator(context: JobContext, engine: "Engine") -> partial[list[pipeline.Translation]]:
+def pair_translator(context: JobContext, engine: Engine) -> partial[list[pipeline.Translation]]:
     return partial(
         pipeline.translate_pairs,
         engine,
@@ -129,7 +113,7 @@ def pair_translator(context: JobContext, engine: "Engine") -> partial[list[pipel
 
 
 def _translate_chunks(
-    context: JobContext, engine: "Engine", batch: Batch, split: str | None, chunks: Iterable[Chunk]
+    context: JobContext, engine: Engine, batch: Batch, split: str | None, chunks: Iterable[Chunk]
 ) -> None:
     translator, usual = pair_translator(context, engine), UsualAnswers(batch)
     wanted = translations.to_translate(batch, split)

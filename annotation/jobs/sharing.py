@@ -37,15 +37,17 @@ def lead(context: JobContext, stage: str) -> Iterator[Chunk]:
         else:
             time.sleep(POLL_SECONDS)
             recover_dead_jobs()
-        before, left = left, _items_left(context.job)
-        context.advance(before - left)
+        left = _items_left(context.job)
+        _count_as_done(context, context.job.total - left)
 
 
 def assist(context: JobContext, job: Job) -> Iterator[Chunk]:
     """Chunks of a running job that nobody else holds."""
+    done = 0
     while chunk := _take(context, job):
         yield chunk
-        context.advance(chunk.size)
+        done += chunk.size
+        _count_as_done(context, done)
 
 
 def finish(chunk: Chunk, counts: Counter[str]) -> None:
@@ -88,6 +90,11 @@ def _take(context: JobContext, job: Job) -> Chunk | None:
             chunk.holder, chunk.attempt = context.job, context.job.attempt
             chunk.save(update_fields=["holder", "attempt"])
     return chunk
+
+
+def _count_as_done(context: JobContext, items: int) -> None:
+    """The work on a chunk may have counted some of them already."""
+    context.advance(items - context.job.done)
 
 
 def _items_left(job: Job) -> int:

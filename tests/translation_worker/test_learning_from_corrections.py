@@ -78,11 +78,12 @@ def test_a_tuned_model_beats_its_base_and_is_chosen_for_what_is_not_validated(
     assert compared["bleu_gain"]["value"] > 0
     assert compared["tuned"]["unchanged"]["value"] > compared["base"]["unchanged"]["value"]
 
+    origin = f"{tuned['name']} ({shared_folder().name})"
     run_delivered(api.post(f"{GQA}/tunings/choose/", {"name": tuned["name"]}).data["id"])
-    assert f"What {tuned['name']} would change" in api.get("/projects/gqa/translation/").text
+    assert f"What {origin} would change" in api.get("/projects/gqa/translation/").text
     proposals.adopt(project)
     assert text_of(project, "test0").silver_question == corrected(QUESTIONS[0][1])
-    assert text_of(project, "test0").silver_origin == tuned["name"]
+    assert text_of(project, "test0").silver_origin == origin
     assert text_of(project, "train0").silver_id is None
 
     project.refresh_from_db()
