@@ -1,59 +1,95 @@
 """Answering questions with a trained model."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 
 import torch
+from torch import Tensor
 
 from annotation.chunking import chunks
 from annotation.errors import Refused
-from annotation.formats.feature_store import FeatureStore
-from annotation.progress import Progress
-from model_worker.batches import Batcher
+from annotation.evaluation.examples import Example
+from annotation.formats.feature_store import Features
+from model_worker.batches import Batcher, rows_by_photo
 from model_worker.checkpoint import Checkpoint
-from model_worker.examples import Example
-from model_worker.hardware import best_hardware
+from model_worker.hardware import Hardware
 
-BATCH_SIZE = 128
-
-
-def predict(
-    folder: Path, examples: Sequence[Example], features: FeatureStore, progress: Progress
-) -> list[str]:
-    """The answers of the run in `folder`, in the order of `examples`."""
-    checkpoint = Checkpoint.load(folder)
-    config = checkpoint.model.config
-    if features.dimensions != config.feature_dimensions:
-        raise Refused(
-            f"This run was trained on region features of {config.feature_dimensions:,} "
-            f"dimensions, but these have {features.dimensions:,}."
-        )
-    for example in examples:
-        if not config.blind and example.image_id not in features:
-            raise Refused(f"Photo {example.image_id} has no region features.")
-    hardware = best_hardware()
-    checkpoint.model.to(hardware.device)
-    batcher = Batcher(config, checkpoint.tokenizer, features, hardware)
-    progress.stage("Answering", len(examples))
-    return answer(checkpoint, examples, batcher, progress.advance)
+CPU_BATCH, GPU_BATCH = 128, 512
 
 
-@torch.no_grad()
-def answer(
-    checkpoint: Checkpoint,
-    examples: Sequence[Example],
-    batcher: Batcher,
-    on_batch: Callable[[int], None],
-) -> list[str]:
-    """Answer every example, and tell `on_batch` the size of each batch that is done."""
-    checkpoint.model.eval()
-    # A photo's questions go together, so that they share its encoding.
-    order = sorted(range(len(examples)), key=lambda row: examples[row].image_id)
-    answers = [""] * len(examples)
-    for rows in chunks(order, BATCH_SIZE):
-        with batcher.hardware.autocast():
-            logits = checkpoint.model(batcher([examples[row] for row in rows]))
-        for row, label in zip(rows, logits.argmax(1).tolist(), strict=True):
-            answers[row] = checkpoint.answers[label]
-        on_batch(len(rows))
-    return answers
+class Answerer:
+    def __init__(self, checkpoint: Checkpoint, on: Hardware) -> None:
+        self.tokenizer, self.answers = checkpoint.tokenizer, checkpoint.answers
+        self.device = on.device
+        self.batch_size = GPU_BATCH if on.is_gpu else CPU_BATCH
+        self.model = checkpoint.model
+        if on.answering != torch.float32:
+            self.model = deepcopy(self.model)
+            # The head stays exact, since rounded logits would tie.
+            for encoder in (self.model.language, self.model.objects, self.model.cross):
+                encoder.to(on.answering)
+        self.model.to(on.device).eval()
+
+    def __call__(
+        self,
+        examples: Sequence[Example],
+        features: Features,
+        on_batch: Callable[[int], None] = lambda _: None,
+    ) -> list[str]:
+        """Answer every example, and tell `on_batch` the size of each batch that is done."""
+        done = []
+        for rows, logits in self.logits(examples, features):
+            done.append((rows, logits.argmax(1)))  # reading it now would wait for the GPU
+            on_batch(len(rows))
+        answers = [""] * len(examples)
+        for rows, labels in done:
+            for row, label in zip(rows, labels.tolist(), strict=True):
+                answers[row] = self.answers[label]
+        return answers
+
+    def likeliest(self, example: Example, features: Features, count: int) -> dict[str, float]:
+        """Answers with their probabilities, the best first."""
+        [(_, logits)] = self.logits([example], features)
+        best = logits[0].softmax(0).topk(min(count, len(self.answers)))
+        answers = (self.answers[label] for label in best.indices.tolist())
+        return dict(zip(answers, best.values.tolist(), strict=True))
+
+    @torch.no_grad()
+    def logits(
+        self, examples: Sequence[Example], features: Features
+    ) -> Iterator[tuple[list[int], Tensor]]:
+        """Batch by batch: places in `examples`, and their logits."""
+        self._check(examples, features)
+        batcher = Batcher(self.model.config, self.tokenizer, features, self.device)
+        plan = list(whole_photos(examples, self.batch_size))
+        with ThreadPoolExecutor(1) as loader:  # it reads the next batch while this one runs
+            loading = (loader.submit(batcher, [examples[row] for row in rows]) for rows in plan)
+            ahead = next(loading, None)
+            for rows in plan:
+                assert ahead
+                batch, ahead = ahead.result(), next(loading, None)
+                yield rows, self.model(batch)
+
+    def _check(self, examples: Sequence[Example], features: Features) -> None:
+        config = self.model.config
+        for image_id in () if config.blind else {each.image_id for each in examples}:
+            if image_id not in features:
+                raise Refused(f"Photo {image_id} has no region features.")
+            if (found := features[image_id].features.shape[1]) != config.feature_dimensions:
+                raise Refused(
+                    f"This run was trained on region features of {config.feature_dimensions:,} "
+                    f"dimensions, but these have {found:,}."
+                )
+
+
+def whole_photos(examples: Sequence[Example], size: int) -> Iterator[list[int]]:
+    """Batches that divide no photo's questions, unless those alone are more than a batch."""
+    batch: list[int] = []
+    for rows in (part for photo in rows_by_photo(examples) for part in chunks(photo, size)):
+        if len(batch) + len(rows) > size:
+            yield batch
+            batch = []
+        batch += rows
+    if batch:
+        yield batch

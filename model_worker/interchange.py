@@ -1,11 +1,13 @@
 """The model in the terms of transformers' `LxmertForQuestionAnswering`."""
 
 import re
+from collections.abc import Iterable, Mapping
+from typing import Any
 
+import torch
 from torch import Tensor
-from transformers import LxmertConfig
 
-from model_worker.model import Lxmert, ModelConfig
+from model_worker.layers import ModelConfig
 
 # Applied in order, each to the result of those above it.
 RENAMES = (
@@ -37,30 +39,48 @@ RENAMES = (
     (r"^pooler\.", "lxmert.pooler.dense."),
     (r"^head\.", "answer_head.logit_fc."),
 )
+SIZES = {
+    "word_pieces": "vocab_size",
+    "answers": "num_qa_labels",
+    "feature_dimensions": "visual_feat_dim",
+    "max_tokens": "max_position_embeddings",
+    "width": "hidden_size",
+    "heads": "num_attention_heads",
+    "feed_forward_width": "intermediate_size",
+    "language_layers": "l_layers",
+    "object_layers": "r_layers",
+    "cross_layers": "x_layers",
+    "dropout": "hidden_dropout_prob",
+    "attention_dropout": "attention_probs_dropout_prob",
+    "blind": "blind",
+}
 
 
-def transformers_config(config: ModelConfig) -> LxmertConfig:
-    return LxmertConfig(
-        vocab_size=config.word_pieces,
-        num_qa_labels=config.answers,
-        visual_feat_dim=config.feature_dimensions,
-        max_position_embeddings=config.max_tokens,
-        hidden_size=config.width,
-        num_attention_heads=config.heads,
-        intermediate_size=config.feed_forward_width,
-        l_layers=config.language_layers,
-        r_layers=config.object_layers,
-        x_layers=config.cross_layers,
-        hidden_dropout_prob=config.dropout,
-        attention_probs_dropout_prob=config.attention_dropout,
-    )
+def transformers_config(config: ModelConfig) -> dict[str, Any]:
+    return {theirs: getattr(config, ours) for ours, theirs in SIZES.items()}
 
 
-def transformers_weights(model: Lxmert) -> dict[str, Tensor]:
-    return {_transformers_name(name): weight for name, weight in model.state_dict().items()}
+def our_config(config: Mapping[str, Any]) -> ModelConfig:
+    return ModelConfig(**{ours: config[theirs] for ours, theirs in SIZES.items()})
 
 
-def _transformers_name(name: str) -> str:
+def transformers_names(name: str) -> list[str]:
+    """Three for a projection, which is one matrix here and a query, a key and a value there."""
+    names = [name.replace("qkv", part) for part in ("query", "key", "value")]
     for pattern, replacement in RENAMES:
-        name = re.sub(pattern, replacement, name)
-    return name
+        names = [re.sub(pattern, replacement, each) for each in names]
+    return list(dict.fromkeys(names))
+
+
+def transformers_weights(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Copies, on the CPU."""
+    converted = {}
+    for name, weight in weights.items():
+        names = transformers_names(name)
+        for theirs, part in zip(names, weight.chunk(len(names)), strict=True):
+            converted[theirs] = part.to("cpu", copy=True)
+    return converted
+
+
+def our_weights(names: Iterable[str], theirs: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {name: torch.cat([theirs[each] for each in transformers_names(name)]) for name in names}

@@ -3,33 +3,25 @@
 Shapes: B questions of T tokens, about P photos of R regions with F features each; D is the width.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
-NORM_EPSILON = 1e-12
+from model_worker.layers import NORM_EPSILON, Attention, Layer, Layout, ModelConfig
+
+# Not cuDNN's, which stops to make a plan for every new shape.
+KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+
+Branch = partial[Tensor]
+Both = Callable[[Branch, Branch], tuple[Tensor, Tensor]]  # runs two independent computations
 
 
-@dataclass(frozen=True)
-class ModelConfig:
-    """The defaults are the published model's."""
-
-    word_pieces: int
-    answers: int
-    feature_dimensions: int = 2048
-    max_tokens: int = 512
-    width: int = 768
-    heads: int = 12
-    feed_forward_width: int = 3072
-    language_layers: int = 9
-    object_layers: int = 5
-    cross_layers: int = 5
-    dropout: float = 0.1
-    attention_dropout: float = 0.1
-    blind: bool = False  # a blind model is given one blank region in place of any photo
+def in_turn(first: Branch, second: Branch) -> tuple[Tensor, Tensor]:
+    return first(), second()
 
 
 class Batch(NamedTuple):
@@ -40,77 +32,27 @@ class Batch(NamedTuple):
     photo_rows: Tensor  # (B,) which of the P photos each question is about
     features: Tensor  # (P, R, F)
     boxes: Tensor  # (P, R, 4)
-    region_mask: Tensor  # (P, R)
-
-
-def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor, dropout: float) -> Tensor:
-    # On a CPU, this kernel's backward pass is several times slower in bfloat16 than in float32.
-    if query.is_cpu:
-        query, key, value = query.float(), key.float(), value.float()
-    with torch.autocast("cpu", enabled=False):
-        return scaled_dot_product_attention(query, key, value, mask, dropout)
-
-
-class Attention(nn.Module):
-    def __init__(self, config: ModelConfig) -> None:
-        super().__init__()
-        self.heads = config.heads
-        self.attention_dropout = config.attention_dropout
-        self.query = nn.Linear(config.width, config.width)
-        self.key = nn.Linear(config.width, config.width)
-        self.value = nn.Linear(config.width, config.width)
-        self.out = nn.Linear(config.width, config.width)
-        self.dropout = nn.Dropout(config.dropout)
-        self.norm = nn.LayerNorm(config.width, NORM_EPSILON)
-
-    def forward(self, x: Tensor, context: Tensor, context_mask: Tensor) -> Tensor:
-        attended = _attend(
-            self._by_head(self.query(x)),  # (B, heads, N, D / heads)
-            self._by_head(self.key(context)),  # (B, heads, M, D / heads)
-            self._by_head(self.value(context)),
-            context_mask[:, None, None, :],  # (B, 1, 1, M)
-            self.attention_dropout if self.training else 0.0,
-        )
-        attended = attended.transpose(1, 2).flatten(2)  # (B, N, D)
-        return self.norm(x + self.dropout(self.out(attended)))
-
-    def _by_head(self, x: Tensor) -> Tensor:
-        return x.unflatten(2, (self.heads, -1)).transpose(1, 2)
-
-
-class Layer(nn.Module):
-    """BERT's layer: self-attention, then a feed-forward network."""
-
-    def __init__(self, config: ModelConfig) -> None:
-        super().__init__()
-        self.attention = Attention(config)
-        self.up = nn.Linear(config.width, config.feed_forward_width)
-        self.down = nn.Linear(config.feed_forward_width, config.width)
-        self.dropout = nn.Dropout(config.dropout)
-        self.norm = nn.LayerNorm(config.width, NORM_EPSILON)
-
-    def forward(self, x: Tensor, mask: Tensor, first_only: bool = False) -> Tensor:
-        x = self.attention(x[:, :1] if first_only else x, x, mask)
-        return self.norm(x + self.dropout(self.down(gelu(self.up(x)))))
+    region_mask: Tensor | None  # (P, R); None if every photo has R regions
+    token_rows: Tensor | None = None  # where token_mask is True, if only those are to be computed
 
 
 class LanguageEncoder(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
-        self.tokens = nn.Embedding(config.word_pieces, config.width)
+        self.tokens: nn.Module = nn.Embedding(config.word_pieces, config.width)
         self.positions = nn.Embedding(config.max_tokens, config.width)
         self.segments = nn.Embedding(2, config.width)  # BERT has two; a question is the first
         self.norm = nn.LayerNorm(config.width, NORM_EPSILON)
         self.dropout = nn.Dropout(config.dropout)
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.language_layers))
         for table in (self.tokens, self.positions, self.segments):
-            nn.init.normal_(table.weight, std=0.02)
+            nn.init.normal_(table.get_parameter("weight"), std=0.02)
 
-    def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, tokens: Tensor, layout: Layout) -> Tensor:
         places = self.positions.weight[: tokens.shape[1]] + self.segments.weight[0]  # (T, D)
-        words = self.dropout(self.norm(self.tokens(tokens) + places))  # (B, T, D)
+        words = self.dropout(self.norm(layout.pack(self.tokens(tokens) + places)))
         for layer in self.layers:
-            words = layer(words, mask)
+            words = layer(words, layout)
         return words
 
 
@@ -124,12 +66,13 @@ class ObjectEncoder(nn.Module):
         self.dropout = nn.Dropout(config.dropout)
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.object_layers))
 
-    def forward(self, features: Tensor, boxes: Tensor, mask: Tensor) -> Tensor:
-        what = self.features_norm(self.features(features).float())  # (P, R, D)
-        where = self.boxes_norm(self.boxes(boxes).float())  # (P, R, D)
+    def forward(self, features: Tensor, boxes: Tensor, layout: Layout) -> Tensor:
+        dtype = self.boxes.weight.dtype
+        what = self.features_norm(self.features(features.to(dtype)))  # (P, R, D)
+        where = self.boxes_norm(self.boxes(boxes.to(dtype)))  # (P, R, D)
         regions = self.dropout((what + where) / 2)
         for layer in self.layers:
-            regions = layer(regions, mask)
+            regions = layer(regions, layout)
         return regions
 
 
@@ -142,15 +85,6 @@ class CrossLayer(nn.Module):
         self.words = Layer(config)
         self.regions = Layer(config)
 
-    def forward(
-        self, words: Tensor, word_mask: Tensor, regions: Tensor, region_mask: Tensor, last: bool
-    ) -> tuple[Tensor, Tensor]:
-        seeing = self.across(words, regions, region_mask)  # (B, T, D)
-        # After the last layer, nothing reads the regions or any word but the first.
-        if not last:
-            regions = self.regions(self.across(regions, words, word_mask), region_mask)  # (B, R, D)
-        return self.words(seeing, word_mask, first_only=last), regions
-
 
 class Lxmert(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
@@ -158,7 +92,9 @@ class Lxmert(nn.Module):
         self.config = config
         self.language = LanguageEncoder(config)
         self.objects = ObjectEncoder(config)
-        self.cross = nn.ModuleList(CrossLayer(config) for _ in range(config.cross_layers))
+        layers = [CrossLayer(config) for _ in range(config.cross_layers)]
+        layers[-1].regions.requires_grad_(False)  # nothing reads it; transformers wants it there
+        self.cross = nn.ModuleList(layers)
         self.pooler = nn.Linear(config.width, config.width)
         self.head = nn.Sequential(
             nn.Linear(config.width, 2 * config.width),
@@ -167,13 +103,34 @@ class Lxmert(nn.Module):
             nn.Linear(2 * config.width, config.answers),
         )
 
-    def forward(self, batch: Batch) -> Tensor:
-        words = self.language(batch.tokens, batch.token_mask)  # (B, T, D)
-        photos = self.objects(batch.features, batch.boxes, batch.region_mask)  # (P, R, D)
-        regions = photos.index_select(0, batch.photo_rows)  # (B, R, D)
-        region_mask = batch.region_mask[batch.photo_rows]  # (B, R)
-        for layer in self.cross:
-            last = layer is self.cross[-1]
-            words, regions = layer(words, batch.token_mask, regions, region_mask, last)
-        pooled = torch.tanh(self.pooler(words[:, 0]))  # (B, D)
-        return self.head(pooled)  # (B, answers)
+    def forward(self, batch: Batch, both: Both = in_turn) -> Tensor:
+        with sdpa_kernel(KERNELS):
+            first_words = self._encode(batch, both)  # (B, D)
+        pooled = torch.tanh(self.pooler(first_words.to(self.pooler.weight.dtype)))
+        return self.head(pooled).float()  # (B, answers)
+
+    def _encode(self, batch: Batch, both: Both) -> Tensor:
+        dtype = self.language.norm.weight.dtype
+        text = Layout.of(batch.token_mask, batch.token_rows, dtype)
+        photo = Layout.of(batch.region_mask, None, dtype)
+        words, regions = both(
+            partial(self.language, batch.tokens, text),
+            partial(self.objects, batch.features, batch.boxes, photo),  # (P, R, D)
+        )
+        scene = Layout(None if photo.bias is None else photo.bias[batch.photo_rows])
+        for index, layer in enumerate(self.cross):
+            assert isinstance(layer, CrossLayer)
+            across, last = layer.across, index == len(self.cross) - 1
+            # After the last layer, nothing reads the regions or any word but the first.
+            shown = across.keys_and_values(regions) if last else across.qkv(regions)
+            if index == 0:  # only from here on does each question need its own copy of its photo
+                shown, regions = (x.index_select(0, batch.photo_rows) for x in (shown, regions))
+            of_regions = across.by_head(shown)
+            query, *of_words = across.by_head(text.spread(across.qkv(words)))
+            words = across(words, text, query, of_regions[-2:], scene.bias)
+            if not last:
+                regions = across(regions, scene, of_regions[0], of_words, text.bias)  # (B, R, D)
+                words, regions = both(
+                    partial(layer.words, words, text), partial(layer.regions, regions, scene)
+                )
+        return self.cross[-1].get_submodule("words")(words, text, first_only=True)[:, 0]

@@ -1,135 +1,123 @@
 """Training a model on examples, and keeping its best epoch."""
 
 import math
-import random
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict
+from typing import NamedTuple
 
 import torch
-from torch import nn
 
-from annotation.chunking import chunks
 from annotation.errors import Refused
+from annotation.evaluation.curves import Curves
+from annotation.evaluation.examples import Example
 from annotation.formats.feature_store import FeatureStore
 from annotation.progress import Progress
 from annotation.recipes import Recipe
-from model_worker.batches import Batcher
+from model_worker import beginnings, used_rows
+from model_worker.batches import Batcher, shuffled
 from model_worker.checkpoint import Checkpoint
-from model_worker.examples import Example
 from model_worker.hardware import best_hardware
-from model_worker.inference import answer
-from model_worker.model import Lxmert, ModelConfig
-from model_worker.optimizer import Optimizer
-from model_worker.tokenizer import MAX_TOKENS, learn_tokenizer
+from model_worker.inference import Answerer
+from model_worker.learner import Learner
+from model_worker.resuming import Workspace
+
+CURVE_POINTS = 300
+CHECKPOINT_SECONDS = 600
 
 
-class Epoch(TypedDict):
-    epoch: int  # counted from 1
-    loss: float
-    valid_accuracy: float  # from 0 to 1
+class Trained(NamedTuple):
+    folder: Path  # the best epoch's
+    curves: Curves
+    device: str
+    weights: list[str]  # where they came from
 
 
 @dataclass(frozen=True)
-class TrainingResult:
-    best_epoch: int
-    valid_accuracy: float
-    device: str
-    epochs: list[Epoch]
+class Training:
+    train: Sequence[Example]
+    valid: Sequence[Example]
+    features: FeatureStore
+    recipe: Recipe
+    seed: int = 0
+    blind: bool = False
+    earlier: Path | None = None  # the folder of a run to continue
 
+    def run(self, folder: Path, progress: Progress) -> Trained:
+        """Works in `folder`, and goes on from the checkpoint that it finds there."""
+        if not self.train or not self.valid:
+            raise Refused("Training needs at least one training item and one validation item.")
+        progress.stage("Building the model")
+        hardware, workspace = best_hardware(), Workspace(folder)
+        checkpoint, account = self._begin()
+        for line in account:
+            progress.log(line)
+        epochs = self.recipe.epochs(len(self.train))
+        steps_an_epoch = math.ceil(len(self.train) / self.recipe.batch_size)
+        curves = Curves(epochs * steps_an_epoch, steps_an_epoch)
+        learner = Learner(checkpoint, self.features, self.recipe, curves.steps, hardware)
+        if resumed := workspace.restore(learner):
+            curves = resumed
+            progress.log(f"Going on from the checkpoint at step {curves.step:,}.")
+        progress.stage("Training", curves.steps - curves.step)
 
-def train(
-    train: Sequence[Example],
-    valid: Sequence[Example],
-    features: FeatureStore,
-    recipe: Recipe,
-    folder: Path,
-    *,
-    seed: int,
-    blind: bool,
-    progress: Progress,
-) -> TrainingResult:
-    """Train a model, and leave in `folder` the epoch that answers `valid` best."""
-    if not train or not valid:
-        raise Refused("Training needs at least one training item and one validation item.")
-    epochs = recipe.epochs(len(train))
-    steps = epochs * math.ceil(len(train) / recipe.batch_size)
-    progress.stage("Training", steps)
+        while len(curves.epochs) < epochs:
+            self._learn_epoch(learner, checkpoint, curves, workspace, progress)
+            entry = curves.end_epoch(self._accuracy(Answerer(checkpoint, hardware), progress))
+            workspace.save(learner, checkpoint, curves)
+            workspace.show(curves)
+            line = "Epoch {epoch} of {0}: loss {loss:.3f}, validation {valid_accuracy:.1%}"
+            progress.log(line.format(epochs, **entry))
+        return Trained(workspace.epoch_folder(curves.best["epoch"]), curves, hardware.name, account)
 
-    torch.manual_seed(seed)
-    shuffler = random.Random(seed)
-    hardware = best_hardware()
-    checkpoint = _untrained(train, valid, recipe, features.dimensions, blind)
-    checkpoint.model.to(hardware.device)
-    batcher = Batcher(checkpoint.model.config, checkpoint.tokenizer, features, hardware)
-    optimizer = Optimizer(checkpoint.model, recipe, steps)
-    criterion = nn.CrossEntropyLoss(label_smoothing=recipe.label_smoothing)
+    def _begin(self) -> beginnings.Beginning:
+        torch.manual_seed(self.seed)
+        examples = [*self.train, *self.valid]
+        answers = sorted({example.answer for example in examples})
+        if self.earlier:
+            start, account = beginnings.from_run(self.earlier, self.recipe, answers)
+        else:
+            questions = [example.question for example in self.train]
+            start, account = beginnings.from_recipe(
+                self.recipe, questions, answers, self.features.dimensions, self.blind
+            )
+        batcher = Batcher(start.model.config, start.tokenizer, self.features, torch.device("cpu"))
+        used = used_rows.used_pieces(batcher, examples)
+        if self.recipe.used_rows_only:
+            used_rows.learn_only(start.model, used)
+        return start, account
 
-    history: list[Epoch] = []
-    for epoch in range(1, epochs + 1):
-        batches = list(chunks(shuffler.sample(train, len(train)), recipe.batch_size))
-        loss = _learn(checkpoint, batches, batcher, criterion, optimizer, progress)
-        accuracy = _accuracy(checkpoint, valid, batcher, progress)
-        history.append(Epoch(epoch=epoch, loss=loss, valid_accuracy=accuracy))
-        progress.log(f"Epoch {epoch} of {epochs}: loss {loss:.3f}, validation {accuracy:.1%}")
-        # A tie goes to the later epoch, which has learnt more than a small `valid` can show.
-        best = max(reversed(history), key=lambda entry: entry["valid_accuracy"])
-        if best["epoch"] == epoch:
-            checkpoint.save(folder)
-    return TrainingResult(best["epoch"], best["valid_accuracy"], hardware.name, history)
+    def _learn_epoch(
+        self,
+        learner: Learner,
+        checkpoint: Checkpoint,
+        curves: Curves,
+        workspace: Workspace,
+        progress: Progress,
+    ) -> None:
+        epoch, size = len(curves.epochs), self.recipe.batch_size
+        first, end = epoch * curves.steps_an_epoch, (epoch + 1) * curves.steps_an_epoch
+        order = shuffled(self.train, self.recipe.group_size, f"{self.seed}/{epoch}")
+        saved_at = time.monotonic()
+        for step in range(curves.step, end):
+            start = (step - first) * size
+            learner.learn(order[start : start + size], step)
+            progress.advance()
+            done = step + 1
+            due = done < end and time.monotonic() - saved_at >= CHECKPOINT_SECONDS
+            if due or done == end or done % math.ceil(curves.steps / CURVE_POINTS) == 0:
+                loss = learner.take_loss() / (done - curves.step)
+                if not math.isfinite(loss):
+                    raise Refused(f"The loss overflowed by step {done:,}. Lower learning_rate.")
+                curves.losses.append((done, loss))
+                workspace.show(curves)
+            if due:
+                workspace.save(learner, checkpoint, curves)
+                saved_at = time.monotonic()
 
-
-def _untrained(
-    train: Sequence[Example], valid: Sequence[Example], recipe: Recipe, dimensions: int, blind: bool
-) -> Checkpoint:
-    tokenizer = learn_tokenizer((example.question for example in train), recipe.word_pieces)
-    answers = sorted({example.answer for example in (*train, *valid)})
-    config = ModelConfig(
-        word_pieces=tokenizer.get_vocab_size(),
-        answers=len(answers),
-        feature_dimensions=dimensions,
-        max_tokens=MAX_TOKENS,
-        width=recipe.width,
-        heads=recipe.heads,
-        feed_forward_width=recipe.feed_forward_width,
-        language_layers=recipe.language_layers,
-        object_layers=recipe.object_layers,
-        cross_layers=recipe.cross_layers,
-        dropout=recipe.dropout,
-        attention_dropout=recipe.attention_dropout,
-        blind=blind,
-    )
-    return Checkpoint(Lxmert(config), tokenizer, answers)
-
-
-def _learn(
-    checkpoint: Checkpoint,
-    batches: Sequence[Sequence[Example]],
-    batcher: Batcher,
-    criterion: nn.Module,
-    optimizer: Optimizer,
-    progress: Progress,
-) -> float:
-    """Take one step for each batch. Returns the mean loss."""
-    checkpoint.model.train()
-    device = batcher.hardware.device
-    label_of = {text: label for label, text in enumerate(checkpoint.answers)}
-    total = torch.zeros((), device=device)
-    for examples in batches:
-        labels = torch.tensor([label_of[example.answer] for example in examples], device=device)
-        with batcher.hardware.autocast():
-            loss = criterion(checkpoint.model(batcher(examples)), labels)
-        optimizer.step(loss)
-        total += loss.detach()
-        progress.advance()
-    return total.item() / len(batches)
-
-
-def _accuracy(
-    checkpoint: Checkpoint, examples: Sequence[Example], batcher: Batcher, progress: Progress
-) -> float:
-    # Validation takes no steps, but a cancelled job must still be able to stop in it.
-    answers = answer(checkpoint, examples, batcher, lambda _: progress.advance(0))
-    right = sum(given == example.answer for given, example in zip(answers, examples, strict=True))
-    return right / len(examples)
+    def _accuracy(self, answerer: Answerer, progress: Progress) -> float:
+        # Validation takes no steps, but a cancelled job must still be able to stop in it.
+        answers = answerer(self.valid, self.features, lambda _: progress.advance(0))
+        pairs = zip(answers, self.valid, strict=True)
+        return sum(given == example.answer for given, example in pairs) / len(self.valid)

@@ -1,24 +1,41 @@
+from typing import Any
+
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from django.urls import path
+from django.utils.http import content_disposition_header
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import experiments
-from annotation.api.base import ProjectView
+from annotation.api import analyses, asking, results
+from annotation.api.base import Download, ProjectView
 from annotation.api.jobs import accepted, starts_job
-from annotation.importing.inputs import keep_upload
-from annotation.models import Role, Run, Score
-from annotation.recipes import RECIPES
+from annotation.evaluation import grids, model_card
+from annotation.evaluation.curves import Curves
+from annotation.evaluation.origins import set_origin
+from annotation.formats.release import zipped
+from annotation.jobs.chain import kept_path
+from annotation.models import FeatureSet, Job, Role, Run
+from annotation.recipes import RECIPES, parse_settings
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
     class Meta:
         model = Run
         fields = [
-            *("id", "release", "job", "recipe", "seed", "blind", "train_splits", "valid_split"),
-            *("feature_origins", "metrics", "created_at"),
+            *("id", "release", "job", "recipe", "overrides", "continues", "english", "seed"),
+            *("blind", "train_splits", "valid_split", "feature_origin", "metrics", "created_at"),
         ]
+
+
+class SettingsField(serializers.DictField):
+    def to_internal_value(self, data: Any) -> dict[Any, Any]:
+        lines = isinstance(data, str)
+        return super().to_internal_value(parse_settings(data.splitlines()) if lines else data)
 
 
 class TrainSerializer(serializers.Serializer[object]):
@@ -26,35 +43,41 @@ class TrainSerializer(serializers.Serializer[object]):
     valid = serializers.CharField(
         required=False, allow_blank=True, help_text="Default: a tenth of the training photos"
     )
-    recipe = serializers.ChoiceField(list(RECIPES), default=experiments.DEFAULT_RECIPE)
+    recipe = serializers.ChoiceField(
+        list(RECIPES), required=False, help_text="Default: the continued run's, or small"
+    )
+    settings = SettingsField(required=False, help_text="An object, or lines of NAME=VALUE")
+    continues = serializers.IntegerField(required=False, allow_null=True, help_text="A run")
+    features = serializers.CharField(required=False, help_text="Default: the commonest origin")
     release = serializers.IntegerField(
         required=False, allow_null=True, help_text="Default: the data as it stands"
     )
     blind = serializers.BooleanField(default=False)
     seed = serializers.IntegerField(default=0)
+    results = serializers.CharField(required=False, help_text="Then fill this split's table")
 
 
-class ScoreSerializer(serializers.ModelSerializer[Score]):
-    accuracy = serializers.FloatField()
-    interval = serializers.ListField(child=serializers.FloatField())
+class CurvesSerializer(serializers.Serializer[object]):
+    steps = serializers.IntegerField()
+    losses = serializers.JSONField(help_text="[step, mean loss since the last point]")
+    epochs = serializers.JSONField()
+
+
+class FeatureSetSerializer(serializers.ModelSerializer[FeatureSet]):
+    origin = serializers.CharField(max_length=200)
 
     class Meta:
-        model = Score
-        exclude = ["low", "high"]
+        model = FeatureSet
+        read_only_fields = ["id", "name", "photos", "dimensions", "sha256"]
+        fields = [*read_only_fields, "origin"]
 
 
-class EvaluateSerializer(serializers.Serializer[object]):
-    split = serializers.CharField()
-    run = serializers.IntegerField(required=False, allow_null=True)
-    predictions = serializers.FileField(required=False, allow_empty_file=True)
-    baseline = serializers.ChoiceField(experiments.BASELINES, required=False)
-    against = serializers.ChoiceField(
-        Score.Against.choices, required=False, help_text="Default: the best that the split has"
-    )
-    inflect = serializers.BooleanField(default=False, help_text="Make the answers agree first")
+class GridSerializer(serializers.Serializer[object]):
+    model = serializers.CharField(required=False, allow_blank=True, max_length=250)
+    every_photo = serializers.BooleanField(default=False, help_text="Also those with features")
 
 
-class Runs(ProjectView, generics.ListAPIView[Run]):
+class RunView(ProjectView):
     read_role = Role.REVIEWER
     serializer_class = RunSerializer
     queryset = Run.objects.none()
@@ -62,29 +85,66 @@ class Runs(ProjectView, generics.ListAPIView[Run]):
     def get_queryset(self) -> QuerySet[Run]:
         return Run.objects.filter(release__project=self.project)
 
+
+class Runs(RunView, generics.ListAPIView[Run]):
     @starts_job(TrainSerializer)
     def post(self, request: Request, **path: str) -> Response:
         form = self.valid(TrainSerializer)
         return accepted(self, experiments.order_training(self.project, **form))
 
 
-class Scores(ProjectView, generics.ListAPIView[Score]):
+class RunZip(Download, RunView):
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def get(self, request: Request, **path: str) -> StreamingHttpResponse:
+        """A folder that transformers loads, with a model card."""
+        run = self.get_object()
+        disposition = content_disposition_header(True, f"{self.project.name}-run-{run.pk}.zip")
+        return StreamingHttpResponse(
+            zipped(run.folder / name for name in model_card.FILES),
+            content_type="application/zip",
+            headers={"Content-Disposition": disposition},
+        )
+
+
+class JobCurves(ProjectView):
     read_role = Role.REVIEWER
-    serializer_class = ScoreSerializer
-    queryset = Score.objects.none()
+    serializer_class = CurvesSerializer
 
-    def get_queryset(self) -> QuerySet[Score]:
-        return Score.objects.filter(release__project=self.project)
+    def get(self, request: Request, project: str, pk: int) -> Response:
+        """Of a training job, as far as it has come."""
+        job = generics.get_object_or_404(self.project.jobs, pk=pk, kind=Job.Kind.TRAIN)
+        run = Run.objects.filter(job=job).first()
+        return self.show(Curves.read(run.folder if run else kept_path(job.pk)))
 
-    @starts_job(EvaluateSerializer)
+
+class FeatureSets(ProjectView, generics.ListAPIView[FeatureSet]):
+    read_role = Role.REVIEWER
+    serializer_class = FeatureSetSerializer
+    queryset = FeatureSet.objects.none()
+
+    def get_queryset(self) -> QuerySet[FeatureSet]:
+        return self.project.feature_sets.all()
+
+    @starts_job(GridSerializer)
     def post(self, request: Request, **path: str) -> Response:
-        form = self.valid(EvaluateSerializer)
-        if "predictions" in form:
-            form["predictions"] = keep_upload(form["predictions"])
-        return accepted(self, experiments.order_evaluation(self.project, **form))
+        """Extract a grid for the photos that have no features."""
+        return accepted(self, grids.order_grid(self.project, **self.valid(GridSerializer)))
+
+
+class FeatureOrigin(ProjectView):
+    serializer_class = FeatureSetSerializer
+
+    def put(self, request: Request, project: str, pk: int) -> Response:
+        return self.show(set_origin(self.project, pk, **self.valid(FeatureSetSerializer)))
 
 
 routes = [
     path("runs/", Runs.as_view(), name="runs"),
-    path("scores/", Scores.as_view(), name="scores"),
+    path("runs/<int:pk>/zip/", RunZip.as_view(), name="run-zip"),
+    path("jobs/<int:pk>/curves/", JobCurves.as_view(), name="curves"),
+    path("features/", FeatureSets.as_view(), name="features"),
+    path("features/<int:pk>/", FeatureOrigin.as_view(), name="feature-origin"),
+    *results.routes,
+    *analyses.routes,
+    *asking.routes,
 ]

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -52,7 +52,7 @@ class FeatureStore:
             index = json.loads((folder / "index.json").read_text(encoding="utf-8"))
             self.dimensions = index["dimensions"]
             features, boxes, objects = (
-                np.memmap(folder / name, dtype, "r") for name, dtype in FILES.items()
+                np.asarray(np.memmap(folder / name, dtype, "r")) for name, dtype in FILES.items()
             )
             arrays = Regions(features.reshape(-1, self.dimensions), boxes.reshape(-1, 4), objects)
             for image_id, (start, end) in index["spans"].items():
@@ -64,3 +64,6 @@ class FeatureStore:
     def __getitem__(self, image_id: str) -> Regions:
         arrays, start, end = self._spans[image_id]
         return Regions(*(array[start:end] for array in arrays))
+
+
+Features = FeatureStore | Mapping[str, Regions]

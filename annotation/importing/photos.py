@@ -67,15 +67,15 @@ class PhotoImport:
                 yield photo
 
     def _write_features(self, path: Path) -> None:
-        held = list(self.batch.project.feature_sets.all())
-        features = FeatureSet(**self.owners, origin=path.name)
+        held = list(self.batch.project.feature_sets.filter(grid_model=""))
+        features = FeatureSet(**self.owners, name=path.name)
         with open_input(path, self.progress) as stream:
             stored = write_store(features.folder, read_regions(stream))
             features.photos, features.dimensions, features.sha256 = stored
             if held and held[0].dimensions != features.dimensions:
                 raise Refused(
                     f"its regions have {features.dimensions} values, but those that the project "
-                    f"holds from {held[0].origin} have {held[0].dimensions}"
+                    f"holds from {held[0].name} have {held[0].dimensions}"
                 )
         if any(other.sha256 == features.sha256 for other in held):
             shutil.rmtree(features.folder)

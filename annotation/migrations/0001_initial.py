@@ -18,6 +18,29 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Analysis",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seed", models.BigIntegerField()),
+                ("size", models.PositiveIntegerField(help_text="Items drawn, right or wrong")),
+                (
+                    "classes",
+                    models.JSONField(
+                        help_text="Names. A class's place, counted from 1, is its key."
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="CachedTranslation",
             fields=[
                 (
@@ -458,6 +481,54 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Mistake",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("question_id", models.TextField()),
+                ("question", models.TextField()),
+                ("expected", models.TextField()),
+                ("given", models.TextField()),
+                (
+                    "suggested",
+                    models.PositiveSmallIntegerField(
+                        help_text="A class's key, computed", null=True
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, help_text="For the suggestion")),
+                (
+                    "chosen",
+                    models.PositiveSmallIntegerField(
+                        help_text="A class's key, from a person", null=True
+                    ),
+                ),
+                (
+                    "analysis",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mistakes",
+                        to="annotation.analysis",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="ObjectLabels",
             fields=[
                 (
@@ -652,7 +723,19 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("origin", models.TextField(help_text="The name of the file")),
+                ("name", models.TextField(help_text="The file's")),
+                (
+                    "origin",
+                    models.TextField(
+                        default="faster-rcnn", help_text="What made them. A run reads one origin."
+                    ),
+                ),
+                (
+                    "grid_model",
+                    models.TextField(
+                        blank=True, help_text="If a job made them: its model or folder"
+                    ),
+                ),
                 ("sha256", models.CharField(max_length=64)),
                 ("photos", models.PositiveIntegerField()),
                 ("dimensions", models.PositiveIntegerField()),
@@ -1044,6 +1127,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("recipe", models.TextField()),
+                (
+                    "overrides",
+                    models.JSONField(default=dict, help_text="Settings other than the recipe's"),
+                ),
+                (
+                    "english",
+                    models.BooleanField(default=False, help_text="It learnt the English text"),
+                ),
                 ("seed", models.BigIntegerField()),
                 ("blind", models.BooleanField()),
                 ("train_splits", models.JSONField()),
@@ -1051,9 +1142,18 @@ class Migration(migrations.Migration):
                     "valid_split",
                     models.TextField(blank=True, help_text="Empty when photos were held back"),
                 ),
-                ("feature_origins", models.JSONField()),
+                ("feature_origin", models.TextField()),
                 ("metrics", models.JSONField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "continues",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="annotation.run",
+                    ),
+                ),
                 (
                     "job",
                     models.OneToOneField(
@@ -1178,12 +1278,35 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("random", "Random"),
+                            ("majority", "Majority"),
+                            ("run", "Run"),
+                            ("first_step", "An English run, on questions translated into English"),
+                            ("translate_test", "The same, with its answers translated back"),
+                            ("upload", "Upload"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("inflected", models.BooleanField(default=False)),
                 ("system", models.TextField(help_text="The run, predictions file or baseline")),
                 ("split", models.TextField()),
                 (
                     "against",
                     models.CharField(
                         choices=[("gold", "Gold"), ("silver", "Silver"), ("source", "Source")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "items",
+                    models.CharField(
+                        choices=[("gold", "Gold"), ("silver", "Silver"), ("source", "Source")],
+                        help_text="The text that chose them",
                         max_length=10,
                     ),
                 ),
@@ -1195,11 +1318,21 @@ class Migration(migrations.Migration):
                 ("total", models.PositiveIntegerField()),
                 ("low", models.FloatField()),
                 ("high", models.FloatField()),
+                (
+                    "ceiling",
+                    models.FloatField(
+                        help_text="The share that its vocabulary can answer", null=True
+                    ),
+                ),
+                (
+                    "by_type",
+                    models.JSONField(default=dict, help_text="[correct, total] by question type"),
+                ),
                 ("notes", models.JSONField(default=list)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "job",
-                    models.OneToOneField(
+                    models.ForeignKey(
                         on_delete=django.db.models.deletion.RESTRICT, to="annotation.job"
                     ),
                 ),
@@ -1224,6 +1357,15 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["-pk"],
             },
+        ),
+        migrations.AddField(
+            model_name="analysis",
+            name="score",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="analyses",
+                to="annotation.score",
+            ),
         ),
         migrations.CreateModel(
             name="Scoring",
@@ -1284,6 +1426,36 @@ class Migration(migrations.Migration):
                 related_name="items",
                 to="annotation.split",
             ),
+        ),
+        migrations.CreateModel(
+            name="Sighting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("question", models.TextField()),
+                ("answer", models.TextField()),
+                (
+                    "item",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sightings",
+                        to="annotation.item",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Silver",
@@ -1610,6 +1782,10 @@ class Migration(migrations.Migration):
             model_name="scenegraph",
             index=models.Index(fields=["project", "image_id"], name="scenegraph_by_id"),
         ),
+        migrations.AddConstraint(
+            model_name="analysis",
+            constraint=models.UniqueConstraint(fields=("score", "seed"), name="one_draw_a_seed"),
+        ),
         migrations.AddField(
             model_name="scoring",
             name="project",
@@ -1636,6 +1812,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("project", "question_id"), name="one_item_an_id"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="sighting",
+            constraint=models.UniqueConstraint(fields=("item", "user"), name="seen_once"),
         ),
         migrations.AddIndex(
             model_name="variants",

@@ -31,10 +31,14 @@ class SceneGraph(AboutPhoto):
 
 
 class FeatureSet(Batched):
-    """One file of region features."""
+    """One file of region features, or one job's."""
+
+    DETECTOR = "faster-rcnn"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="feature_sets")
-    origin = models.TextField(help_text="The name of the file")
+    name = models.TextField(help_text="The file's")
+    origin = models.TextField(default=DETECTOR, help_text="What made them. A run reads one origin.")
+    grid_model = models.TextField(blank=True, help_text="If a job made them: its model or folder")
     sha256 = models.CharField(max_length=64)
     photos = models.PositiveIntegerField()
     dimensions = models.PositiveIntegerField()

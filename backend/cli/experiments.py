@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from annotation.recipes import RECIPES
+from annotation.recipes import RECIPES, SETTINGS, parse_settings
+from backend.cli import results
 from backend.cli.base import Output, reports, run_job
 
 
@@ -24,17 +25,37 @@ class ManySplits(click.Command):
 @click.option(
     "--valid", metavar="SPLIT", help="Chooses the epoch.  [default: a tenth of the photos]"
 )
-@click.option("--recipe", default="small", show_default=True, help=f"One of: {', '.join(RECIPES)}.")
+@click.option("--recipe", help=f"One of: {', '.join(RECIPES)}.  [default: small]")
+@click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="See vaglio recipes.")
+@click.option("--continue", "continues", type=int, metavar="RUN", help="Start from its weights.")
+@click.option("--features", metavar="ORIGIN", help="[default: the one with the most photos]")
 @click.option("--release", type=int, metavar="ID", help="[default: the data as it stands]")
 @click.option("--blind", is_flag=True, help="Give the model no image input.")
 @click.option("--seed", default=0, show_default=True)
+@click.option("--results", metavar="SPLIT", help="Then fill this split's results table.")
 @reports
-def train(project: str, **options: Any) -> Output:
+def train(project: str, settings: tuple[str, ...], **options: Any) -> Output:
     """Train LXMERT on a release."""
     from annotation.experiments import order_training
     from annotation.projects import get_project
 
-    result = run_job(order_training(get_project(project), **options))
+    order = order_training(get_project(project), settings=parse_settings(settings), **options)
+    return _trained(run_job(order))
+
+
+@click.command()
+@click.argument("project")
+@click.argument("job", type=int)
+@reports
+def resume(project: str, job: int) -> Output:
+    """Go on with a training that was stopped, from its last checkpoint."""
+    from annotation.evaluation.lessons import order_resumption
+    from annotation.projects import get_project
+
+    return _trained(run_job(order_resumption(get_project(project), job)))
+
+
+def _trained(result: dict[str, Any]) -> Output:
     return Output(
         result,
         "Run {run}, from release {release}: {valid_accuracy:.2%} on {valid_items:,} validation "
@@ -54,6 +75,7 @@ def train(project: str, **options: Any) -> Output:
     help="[default: the first of these that the split has]",
 )
 @click.option("--inflect", is_flag=True, help="Make the answers agree with their questions first.")
+@click.option("--same-items", is_flag=True, help="Keep to the items of the results table.")
 @reports
 def evaluate(project: str, **options: Any) -> Output:
     """Score a run, a predictions file or a baseline."""
@@ -68,4 +90,61 @@ def evaluate(project: str, **options: Any) -> Output:
     return Output(result, "\n".join([summary.format(**result), *result["notes"]]))
 
 
-commands = [train, evaluate]
+@click.command()
+@reports
+def recipes() -> Output:
+    """List the recipes and their settings."""
+    lines = [f"{name}: {recipe.description}" for name, recipe in RECIPES.items()]
+    for name, setting in SETTINGS.items():
+        others = (
+            f"{key}: {getattr(each, name)!r}"
+            for key, each in RECIPES.items()
+            if getattr(each, name) != setting.default
+        )
+        values = "; ".join([repr(setting.default), *others])
+        lines.append(f"\n{name} = {values}\n    {setting.metadata['meaning']}")
+    return Output({name: vars(recipe) for name, recipe in RECIPES.items()}, "\n".join(lines))
+
+
+@click.command("export-run")
+@click.argument("project")
+@click.argument("run", type=int)
+@click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR")
+@reports
+def export_run(project: str, run: int, out: Path) -> Output:
+    """Write a run as a folder that transformers loads, with a model card."""
+    from annotation.evaluation import model_card
+    from annotation.experiments import get_run
+    from annotation.projects import get_project
+
+    model_card.export_run(get_run(get_project(project), run), out)
+    return Output({"files": model_card.FILES}, f"Wrote run {run} to {out}.")
+
+
+@click.command()
+@click.argument("project")
+@click.option("--origin", type=(int, str), metavar="ID NAME", help="Say what made a set.")
+@click.option("--grid", is_flag=True, help="Extract a grid for the photos that have no features.")
+@click.option("--every-photo", is_flag=True, help="With --grid: for the other photos too.")
+@click.option("--model", metavar="NAME_OR_DIR", help="With --grid.  [default: microsoft/resnet-50]")
+@reports
+def features(project: str, origin: tuple[int, str] | None, grid: bool, **options: Any) -> Output:
+    """List the sets of region features, name one's origin, or extract more."""
+    from tabulate import tabulate
+
+    from annotation.evaluation.grids import order_grid
+    from annotation.evaluation.origins import set_origin
+    from annotation.projects import get_project
+
+    if any(options.values()) and not grid:
+        raise click.UsageError("--every-photo and --model need --grid.")
+    found = get_project(project)
+    if origin:
+        set_origin(found, *origin)
+    if grid:
+        run_job(order_grid(found, **options))
+    sets = list(found.feature_sets.values("id", "name", "origin", "photos", "dimensions"))
+    return Output({"features": sets}, tabulate(sets, "keys") or "No region features yet.")
+
+
+commands = [train, resume, evaluate, recipes, export_run, features, *results.commands]

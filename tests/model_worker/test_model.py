@@ -2,19 +2,29 @@ import pytest
 import torch
 
 from model_worker.interchange import transformers_weights
-from tests.model_worker.toy import FULL_SIZE, TINY, random_batch, random_model, transformers_logits
+from tests.model_worker.toy import (
+    FULL_SIZE,
+    TINY,
+    packed,
+    random_batch,
+    random_model,
+    transformers_logits,
+)
 
 
 @pytest.mark.parametrize("config", [TINY, FULL_SIZE], ids=["tiny", "full size"])
 @torch.no_grad()
 def test_the_same_weights_give_the_same_logits_as_in_transformers(config):
     model, batch = random_model(config), random_batch(config)
-    assert (model(batch) - transformers_logits(model, batch)).abs().max() < 1e-3
+    expected = transformers_logits(model, batch)
+    assert (model(batch) - expected).abs().max() < 1e-3
+    assert (model(packed(batch)) - expected).abs().max() < 1e-3
 
 
 def test_no_two_weights_share_a_name_in_transformers():
     model = random_model(TINY)
-    assert len(transformers_weights(model)) == len(model.state_dict())
+    sizes = (transformers_weights(model.state_dict()), model.state_dict())
+    assert len({sum(weight.numel() for weight in each.values()) for each in sizes}) == 1
 
 
 def test_padding_changes_no_logit():

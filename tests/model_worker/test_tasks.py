@@ -71,7 +71,10 @@ def test_a_tenth_of_the_photos_is_held_back_and_what_is_left_out_is_reported(tra
         1,
         set(),
     )
-    assert stored.metrics["notes"] == ["Left out 3 of train whose photo has no region features."]
+    assert stored.metrics["notes"] == [
+        "Left out 3 of train whose photo has no region features.",
+        "Photos of the test split testdev with no region features: 1.",
+    ]
 
 
 def test_a_validation_split_chooses_the_epoch_instead(trainable):

@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from transformers import LxmertForQuestionAnswering
+from transformers import LxmertConfig, LxmertForQuestionAnswering
 
+from annotation.evaluation.examples import Example
 from annotation.formats.feature_store import FeatureStore, Regions, write_store
 from annotation.recipes import RECIPES
-from model_worker.examples import Example
+from model_worker.checkpoint import Checkpoint
+from model_worker.hardware import best_hardware
+from model_worker.inference import Answerer
 from model_worker.interchange import transformers_config, transformers_weights
-from model_worker.model import Batch, Lxmert, ModelConfig
+from model_worker.layers import ModelConfig
+from model_worker.model import Batch, Lxmert
 
 QUICK = replace(
     RECIPES["small"],
@@ -61,6 +65,14 @@ def toy_examples(photos):
     ]
 
 
+def predict(folder, examples, features):
+    return Answerer(Checkpoint.load(folder), best_hardware())(examples, features)
+
+
+def packed(batch):
+    return batch._replace(token_rows=batch.token_mask.flatten().nonzero()[:, 0])
+
+
 def random_model(config):
     torch.manual_seed(0)
     model = Lxmert(config).eval()
@@ -86,12 +98,16 @@ def random_batch(config):
 
 def transformers_logits(model, batch):
     with torch.device("meta"):
-        reference = LxmertForQuestionAnswering(transformers_config(model.config))
-    reference.load_state_dict(transformers_weights(model), strict=True, assign=True)
-    return reference.eval()(
-        input_ids=batch.tokens,
-        attention_mask=batch.token_mask.long(),
-        visual_feats=batch.features[batch.photo_rows],
-        visual_pos=batch.boxes[batch.photo_rows],
-        visual_attention_mask=batch.region_mask[batch.photo_rows].long(),
-    ).question_answering_score
+        reference = LxmertForQuestionAnswering(LxmertConfig(**transformers_config(model.config)))
+    reference.load_state_dict(transformers_weights(model.state_dict()), strict=True, assign=True)
+    return (
+        reference.to(batch.tokens.device)
+        .eval()(
+            input_ids=batch.tokens,
+            attention_mask=batch.token_mask.long(),
+            visual_feats=batch.features[batch.photo_rows],
+            visual_pos=batch.boxes[batch.photo_rows],
+            visual_attention_mask=batch.region_mask[batch.photo_rows].long(),
+        )
+        .question_answering_score
+    )
