@@ -22,7 +22,7 @@ def checked_fix(field: str, english: str, old: str, new: str) -> Fix:
         raise Refused("A fix is for the question or for the answer.")
     english = plain_english(clean_text(english, "The English"))
     old, new = clean_text(old, "The old wording"), clean_text(new, "The new wording").strip()
-    if not (english and old.strip() and new):
+    if not (english.strip("? ") and old.strip() and new):
         raise Refused("A fix needs English words, an old wording and a new wording.")
     if field == "question":
         old = old.strip()

@@ -28,4 +28,7 @@ def offers_in_hand(project: Project, hand: Mapping[str, tuple[str, str]]) -> dic
         sources.values_list("item__question_id", "item", "item__split", "question", "answer")
     )
     with lessons_of(project) as lessons:
-        return {name: lessons.offers(*item, *hand[name]) for name, *item in rows}
+        return {
+            name: lessons.offers(item, split, question, answer, *hand[name])
+            for name, item, split, question, answer in rows
+        }

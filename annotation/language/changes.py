@@ -78,10 +78,11 @@ def changes_between(before: str, after: str) -> Iterator[Change]:
         if remaining and _moves_a_word(old, new, first, remaining[0]):
             last = remaining.pop(0)
         for more in product((0, 1), repeat=2):
-            change = Change(
-                old.phrase(first.old, last.old, *more), new.phrase(first.new, last.new, *more)
-            )
-            if change.is_sound and (GAP in change.old) == (first is not last):
+            was, old_spacing = old.phrase(first.old, last.old, *more)
+            now, new_spacing = new.phrase(first.new, last.new, *more)
+            change = Change(was, now)
+            # `Cos'` to `A cosa` would run into the next word.
+            if change.is_sound and old_spacing == new_spacing and (GAP in was) == (first != last):
                 yield change
 
 
@@ -98,15 +99,20 @@ class _Text:
         inside = 0 <= start < stop <= len(self.spans)
         return self.text[self.spans[start][0] : self.spans[stop - 1][1]] if inside else ""
 
-    def phrase(self, first: range, last: range, left: int, right: int) -> str:
-        """From one edit to another, with more words around, and a gap for those between."""
-        start = first.start - left
-        whole = self.part(start, last.stop + right)
-        if not whole or first == last:
-            return whole
-        offset = self.spans[start][0]
-        gap_start, gap_end = self.spans[first.stop][0], self.spans[last.start - 1][1]
-        return whole[: gap_start - offset] + GAP + whole[gap_end - offset :]
+    def phrase(self, first: range, last: range, left: int, right: int) -> tuple[str, list[bool]]:
+        """From one edit to another, with more words around, and a gap for those between.
+
+        Also says, for each end that was edited, whether a space lies beyond it.
+        """
+        start, stop = first.start - left, last.stop + right
+        if not (phrase := self.part(start, stop)):
+            return "", []
+        begin, end = self.spans[start][0], self.spans[stop - 1][1]
+        if first is not last:
+            gap_begin, gap_end = self.spans[first.stop][0], self.spans[last.start - 1][1]
+            phrase = self.text[begin:gap_begin] + GAP + self.text[gap_end:end]
+        before, after = self.text[:begin][-1:], self.text[end:][:1]
+        return phrase, [not left and before.isspace(), not right and after.isspace()]
 
 
 def _is_within(match: Match[str], others: list[Match[str]]) -> bool:

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import islice
 
 from annotation.language.alignment import Alignment
 from annotation.language.changes import Change, changes_between
-from annotation.language.evidence import Evidence, Judged, changes_only_the_ending
-from annotation.language.fixes import Fix, plain_english
-from annotation.language.phrases import GAP, english_phrases, fixed_parts, holds, pattern, tokens
+from annotation.language.evidence import LEAST_SHARE, Evidence, Judged, changes_only_the_ending
+from annotation.language.fixes import Fix
+from annotation.language.phrases import GAP, english_phrases, fixed_parts, holds, tokens
 
 LEAST_ALIGNMENT = 0.5
 
@@ -18,6 +19,7 @@ class PhraseMemory:
 
     def __init__(self, alignment: Alignment) -> None:
         self._alignment = alignment
+        self._ranked = cache(alignment.ranked)
         self._judged: dict[int, Judged] = {}
         self._with_english: dict[str, set[int]] = defaultdict(set)
         self._with_token: dict[str, set[int]] = defaultdict(set)
@@ -69,51 +71,47 @@ class PhraseMemory:
         return self._weighed[old]
 
     def _weigh(self, old: str, without: int | None = None) -> Iterator[Evidence]:
+        holders = self._holding(old) - {without}
+        for new, makers in self._made[old].items():
+            change, made = Change(old, new), makers & holders
+            for english in self._ties(change, made, holders):
+                fix, items = Fix("question", english, old, new), self._with_english[english]
+                support, others = frozenset(made & items), (holders & items) - made
+                kept = (item for item in others if fix.fits(*self._judged[item][:2]))
+                # Counting stops once the fix is beyond saving.
+                seen = len(support) + len(list(islice(kept, round(len(support) / LEAST_SHARE))))
+                if len(support) >= seen * LEAST_SHARE:
+                    yield Evidence(fix, support, seen, self._is_plain(change, english))
+
+    def _holding(self, old: str) -> set[int]:
         if old not in self._holders:
-            words = tokens(fixed_parts(old)[0])
-            rarest = min((self._with_token[word] for word in words), key=len)
+            rarest = min((self._with_token[word] for word in tokens(fixed_parts(old)[0])), key=len)
             self._holders[old] = {item for item in rarest if holds(self._judged[item].machine, old)}
-        holders = self._holders[old] - {without}
-        for new, items in self._made[old].items():
-            change, made = Change(old, new), items & holders
-            plain = _swaps_words(change) and not changes_only_the_ending(*change)
-            if len(made) > 1 or (made and plain):
-                for english in self._ties(change, made, holders):
-                    fix = Fix("question", english, old, new)
-                    fits = {
-                        item
-                        for item in holders & self._with_english[english]
-                        if item in made or fix.fits(*self._judged[item][:2])
-                    }
-                    aligned = self._alignment.strength(english, change) >= LEAST_ALIGNMENT
-                    yield Evidence(fix, frozenset(made & fits), len(fits), plain and aligned)
+        return self._holders[old]
 
     def _ties(self, change: Change, made: set[int], holders: set[int]) -> set[str]:
         """For each item where the change was made, the English phrase that best explains it."""
-
-        @cache
-        def merit(english: str) -> tuple[float, int]:
+        if len(made) < 2 and not _swaps_words(change):
+            return set()
+        choices = [self._ranked(change, *self._judged[item][:2]) for item in made]
+        if len(choices) == 1:
+            # Acceptances must not choose: any one item has some rare words that none of them share.
+            return {english for english in islice(choices[0], 1) if self._is_plain(change, english)}
+        merits = {}
+        for english, strength in {k: v for each in choices for k, v in each.items()}.items():
             items = self._with_english[english]
-            # One correction always has some rare words that no acceptance shares.
-            explained = len(made & items) ** 2 / (len(holders & items) + 1) if len(made) > 1 else 1
-            return explained * self._alignment.strength(english, change) ** 0.5, -english.count(" ")
+            merits[english] = len(made & items) ** 2 / (len(holders & items) + 1) * strength**0.5
+        return {max(each, key=merits.__getitem__) for each in choices if each}
 
-        def best(judged: Judged) -> str:
-            words, place = plain_english(judged.english), _place(change.old, judged.machine)
-            phrases = sorted(english_phrases(words))
-            top = max(map(merit, phrases), default=None)
-            tied = (phrase for phrase in phrases if merit(phrase) == top)
-            return min(tied, key=lambda phrase: abs(_place(phrase, words) - place), default="")
-
-        return {best(self._judged[item]) for item in made} - {""}
+    def _is_plain(self, change: Change, english: str) -> bool:
+        return (
+            _swaps_words(change)
+            and not changes_only_the_ending(*change)
+            and self._alignment.strength(english, change) >= LEAST_ALIGNMENT
+        )
 
 
-def _place(phrase: str, text: str) -> float:
-    """How far into the text its middle is, from 0 to 1."""
-    found = pattern(phrase).search(text)
-    return sum(found.span()) / 2 / len(text) if found else 0
-
-
+@lru_cache(maxsize=20_000)
 def _swaps_words(change: Change) -> bool:
     """Words that are added, dropped or moved depend on their sentence far more often."""
     old, new = map(tokens, change)

@@ -14,7 +14,8 @@ _LETTER = rf"[^\W{_UNSPACED}]"
 _is_letter = regex.compile(_LETTER).match
 is_unspaced = regex.compile(f"[{_UNSPACED}]").match
 _token = regex.compile(rf"{_LETTER}+['\u2019]?|\S\p{{Mark}}*")
-_english_words = re.compile(r"\w+").findall
+# The question mark tells `What is it in front of?` from `What is in front of it?`.
+_english_words = re.compile(r"\w+|\?").findall
 
 
 def english_words(text: str) -> list[str]:
@@ -27,7 +28,7 @@ def english_phrases(text: str) -> set[str]:
         " ".join(words[start : start + length])
         for length in range(1, LONGEST_ENGLISH + 1)
         for start in range(len(words) - length + 1)
-    }
+    } - {"?"}
 
 
 def tokens(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from annotation.language.alignment import Alignment
 from annotation.language.changes import Change, changes_between
-from annotation.language.fixes import Fix
+from annotation.language.fixes import Fix, plain_english
 from annotation.language.memory import Memory, Offer, Shown
 from benchmarks.fixes import measure
 
@@ -171,3 +171,14 @@ def test_the_replay_of_the_real_gold_keeps_its_share_and_precision():
     figures = measure()
     assert figures["edits_on_offer_share"] > 0.1
     assert figures["edits_right_share"] > 0.5
+
+
+def test_a_change_takes_in_the_next_word_where_the_spacing_changed():
+    changes = list(changes_between("Cos'è qui?", "A cosa è qui?"))
+    assert changes == [Change("Cos'è", "A cosa è")]
+
+
+def test_a_question_mark_ties_a_fix_to_the_end_of_the_english():
+    fix = Fix("question", plain_english("front of?"), "Cosa", "A cosa")
+    assert fix.fits("What is the cat in front of?", "Cosa è il gatto davanti?")
+    assert not fix.fits("What is in front of the cat?", "Cosa è davanti al gatto?")
