@@ -95,7 +95,7 @@ def _detected(project: Project, image_ids: set[str]) -> dict[str, list[Box]]:
     labels = project.object_labels.order_by("pk").last() if image_ids else None
     if not labels:
         return {}
-    store = _open_store(tuple(each.folder for each in project.feature_sets.all()))
+    store = _open_store(tuple(each.folder for each in project.feature_sets.filter(grid_model="")))
     return {
         image_id: [
             Box(labels.names[label], *sides)

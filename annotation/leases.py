@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from annotation.browsing import find_items
 from annotation.database import locked
+from annotation.evaluation.tainted import seen_by
 from annotation.models import (
     Item,
     Lease,
@@ -69,6 +70,7 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
         _hold(user, skip, skipped=True)
         for pool in pools:
             free = pool.filter(seats__gt=_count(theirs.filter(item=OuterRef("pk")), "user"))
+            free = free.filter(~seen_by(user))
             if route != Route.SEARCH:  # what one searches for, one wants to see
                 free = free.filter(~Exists(skipped.filter(item=OuterRef("pk"))))
             kept.update(free.filter(pk__in=have).values_list("pk", flat=True))

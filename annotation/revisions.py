@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
+from annotation.evaluation.tainted import refer_if_tainted
 from annotation.formats.text import clean_text
 from annotation.language.folding import search_text
 from annotation.models import Item, Lease, Notice, Revision, Route, Source, State, User, Verdict
@@ -45,7 +46,9 @@ def save_revision(item: Item, author: User, save: Save) -> Revision:
     revision = _checked(item, author, save)
     with locked(item.project):
         if stored := Revision.objects.filter(save_id=save.save_id).first():
-            if _content(stored) != _content(revision):
+            as_sent = _content(revision)
+            refer_if_tainted(revision)
+            if _content(stored) not in (as_sent, _content(revision)):
                 raise Refused("That save_id belongs to another save. Give each a new one.")
             return stored
         if not Item.objects.filter(pk=item.pk).exists():
@@ -54,6 +57,9 @@ def save_revision(item: Item, author: User, save: Save) -> Revision:
         if save.replaces:
             undo(item.project, author, item.revisions.filter(author=author, save_id=save.replaces))
         earlier = list(item.revisions.filter(undone_by=None).order_by("pk"))
+        waits = bool(earlier) and earlier[-1].state != State.GOLD
+        if not (waits and save.decides and author.is_reviewer):
+            refer_if_tainted(revision)
         saw_all = not earlier or earlier[-1].pk == save.base_revision
         if not (saw_all or _agrees(earlier[-1], revision) or _is_second_opinion(earlier, revision)):
             raise StaleSave(earlier[-1])

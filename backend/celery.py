@@ -3,7 +3,13 @@
 from celery import Celery
 
 app = Celery(
-    "vaglio", include=["annotation.tasks", "translation_worker.tasks", "model_worker.tasks"]
+    "vaglio",
+    include=[
+        "annotation.tasks",
+        "translation_worker.tasks",
+        "translation_worker.round_trip",
+        "model_worker.tasks",
+    ],
 )
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()

@@ -36,7 +36,7 @@ def empty_project(transactional_db):
     load_jobs()
     yield create_project("gqa")
     cache.clear()
-    for folder in ("imports", "releases", "runs", "tunings", "uploads"):
+    for folder in ("imports", "releases", "runs", "scores", "kept", "tunings", "uploads"):
         shutil.rmtree(settings.HOME / folder, ignore_errors=True)
 
 

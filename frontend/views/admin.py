@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from annotation.batches import undoable_job
 from annotation.importing.inputs import inbox_folder, inbox_names
-from annotation.models import Project, Role, SplitRole, Worker
+from annotation.models import Job, Project, Role, SplitRole, Worker
 from annotation.stats import project_stats
 from frontend.views.base import Context, SignedInRequest, project_page
 
@@ -32,7 +32,12 @@ def data(request: SignedInRequest, project: Project) -> Context:
 
 @project_page("jobs", Role.ADMIN)
 def jobs(request: SignedInRequest, project: Project) -> Context:
-    rows = project.jobs.filter(parent=None).select_related("created_by").defer("log")
+    rows = (
+        project.jobs.filter(parent=None)
+        .exclude(kind=Job.Kind.ASK)
+        .select_related("created_by")
+        .defer("log")
+    )
     page = Paginator(rows, 30).get_page(request.GET.get("page"))
     return {"page": page, "unserved": Worker.unserved_queues()}
 

@@ -62,7 +62,9 @@ def _steps(
     current = release is not None and release.version == project.version
     run = Run.objects.filter(release__project=project).first()
     tests = [name for name, split in splits.items() if split.role == SplitRole.TEST]
-    scores = Score.objects.filter(run=run, split__in=tests, sampled=True).order_by("against", "-pk")
+    scores = Score.objects.filter(
+        run=run, split__in=tests, sampled=True, kind="run", inflected=False
+    ).order_by("against", "-pk")
     score = scores.first() if run else None
     # An admin can go on without second opinions, since one person must be able to finish alone.
     to_review = tally.left if user.is_admin else tally.wanted

@@ -36,7 +36,11 @@ ROUTES = {
         GET api:rule-sheet, GET api:changes, PATCH api:change, GET api:quality, GET risk,
         GET api:risk, POST api:risk, GET api:risk-items, GET fixes, GET fix, GET api:fixes,
         POST api:fixes, GET api:recurring-fixes, GET api:fix-preview, POST api:fix-undo,
-        POST api:glossary, DELETE api:glossary""",
+        POST api:glossary, DELETE api:glossary, GET run, GET features, GET results, GET errors,
+        GET analysis, GET classing, GET confusion, GET ask, GET api:run-zip, GET api:curves,
+        GET api:features, GET api:score-comparison, GET api:results, GET api:results-csv,
+        GET api:analyses, GET api:analysis, GET api:mistakes, GET api:asked, GET api:ask-photo,
+        POST api:analyses, PUT api:analysis, POST api:mistakes, POST api:ask""",
     "admin": """
         GET people, GET data,
         GET translation, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
@@ -46,7 +50,8 @@ ROUTES = {
         POST api:job-undo, POST api:users,
         PATCH api:user, POST api:password-link, GET api:proposal, POST api:proposal,
         DELETE api:proposal, POST api:audits, GET api:tunings, POST api:tunings,
-        POST api:choose-tuning""",
+        POST api:choose-tuning, POST api:features, PUT api:feature-origin, GET api:predictions,
+        POST api:results""",
 }
 LEAST_ROLE = {tuple(route.split()): role for role in ROUTES for route in ROUTES[role].split(",")}
 

@@ -46,6 +46,10 @@ TABS = [
     "fixes/",
     "releases/",
     "models/",
+    "models/results/",
+    "models/errors/",
+    "models/ask/",
+    "models/features/",
     "jobs/",
     "settings/",
 ]
