@@ -14,7 +14,7 @@ from annotation.projects import set_split_role
 from annotation.reach import Scope, reached_items, recurring_fixes
 from annotation.reversals import bring_back, undo_own_save
 from annotation.sampling import draw_sample
-from tests.builders import changed, english, italian, load, save, save_blind, text_of
+from tests.builders import changed, english, exported, italian, load, save, save_blind, text_of
 
 MUG = Fix("question", "cup", "tazza", "scodella")
 DARK = Fix("answer", "black", "nero", "scuro")
@@ -225,3 +225,12 @@ def test_a_glossary_term_gathers_what_to_avoid(empty_project):
     remove_term(empty_project, "Counter top")
     with pytest.raises(Refused, match="no term"):
         remove_term(empty_project, "counter top")
+
+
+def test_a_release_holds_improved_silver_beside_untouched_gold(project, ann):
+    save(project, ann, "q1")
+    apply_fix(project, None, MUG)
+    first, second, *_ = (each["sent"] for each in exported(project, "testdev.json"))
+    assert (first, second) == ("Di che colore è la tazza 1?", "Di che colore è la scodella 2?")
+    assert [each["question_id"] for each in exported(project, "testdev_gold.json")] == ["q1"]
+    assert exported(project, "manifest.json")["fix_rules"][0]["new"] == "scodella"
