@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from annotation.language.checks.base import Finding, Pair
+from annotation.language.checks.base import QUESTION, Finding, Pair
 from annotation.language.checks.english import is_yes_or_no, stranded_preposition
 from annotation.risk.regression import Belief, logit
 
@@ -49,15 +49,20 @@ class Describer:
     ) -> Features:
         english = _tokens(pair.english_question.upper())  # in capitals, to stand apart
         doubt = [] if confidence is None else ["#doubt"] * round((1 - confidence) * DOUBT_STEPS)
-        features = Features(self._question(pair, english) + doubt, _answer(pair, english, doubt))
+        explained = any(finding.field == QUESTION for finding in findings)
+        question = self._question(pair, english, explained) + doubt
+        features = Features(question, _answer(pair, english, doubt))
         for check, field in dict.fromkeys(finding[:2] for finding in findings):
             getattr(features, field).append(f"#{check}")
         return features
 
-    def _question(self, pair: Pair, english: list[str]) -> list[str]:
+    def _question(self, pair: Pair, english: list[str], explained: bool) -> list[str]:
         target = _tokens(pair.question.lower())
-        pairs = map(" ".join, [*pairwise(english), *pairwise(target)])
-        found = ["#always", *dict.fromkeys([*english, *target, *pairs])]
+        found = ["#always"]
+        # Riskiest first serves hits first, and their harmless words would take the blame.
+        if not explained:
+            pairs = map(" ".join, [*pairwise(english), *pairwise(target)])
+            found += dict.fromkeys([*english, *target, *pairs])
         if stranded_preposition(pair.english_question):
             found.append("#stranded")
         if self.knows_words and not self.common.issuperset(target):
