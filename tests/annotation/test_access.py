@@ -1,23 +1,31 @@
 """Every route, as every role. A new route fails here until it is given its roles."""
 
+import json
 import re
 
 import pytest
 from django.urls import URLResolver, get_resolver, reverse
 
+from annotation.evaluation.analyses import draw_analysis
+from annotation.experiments import order_evaluation
 from annotation.fixes import apply_fix
 from annotation.language.fixes import Fix
 from annotation.language.senses import Rule
-from annotation.models import Job, Photo
+from annotation.models import Job, Photo, Score
 from annotation.reversals import revert_item
 from annotation.rules import set_rule
 from annotation.sampling import draw_sample
 from tests.builders import (
+    features,
+    load,
     release,
+    run,
     save,
 )
 
+MISSING = 999_999  # a run takes too long to make here; its own tests guard real ones
 OPEN = {"healthz", "login", "logout", "choose-password"}
+NEED_A_QUERY = {"api:ask-photo", "confusion", "fix"}
 # The least role for each method.
 ROUTES = {
     "annotator": """
@@ -73,11 +81,20 @@ def routes(resolver, namespace="", parameters=()):
 @pytest.fixture
 def requests(project, ann):
     revision = save(project, ann, "q1")
+    load(project, features=features("p1"))
+    score = Score.objects.get(
+        pk=run(order_evaluation(project, "testdev", baseline="random"))["score"]
+    )
+    analysis = draw_analysis(score)
     pks = {
+        **dict.fromkeys(["analysis", "classing", "confusion", "mistakes"], analysis.pk),
+        **dict.fromkeys(["run", "curves", "asked"], MISSING),
+        "job": Job.objects.first().pk,
+        "predictions": score.pk,
+        "feature": project.feature_sets.get().pk,
         "photo": Photo.objects.first().pk,
         "change": set_rule(project, ann, "white", Rule("bianco")).change_id,
         "fix": apply_fix(project, None, Fix("question", "cup", "tazza", "scodella")).pk,
-        "job": Job.objects.first().pk,
         "release": release(project).pk,
         "sample": draw_sample(project.splits.get()).pk,
         "reversal": revert_item(revision.item, ann, revision.pk).pk,
@@ -103,7 +120,10 @@ def requests(project, ann):
 
 
 def send(client, method, address):
-    response = client.generic(method, address, "{}", "application/json")
+    # Enough to get past the checks of those views that read the body before the address.
+    body = {"classes": ["a", "b"], "question_id": "q1", "chosen": 1, "origin": "x"}
+    sent = json.dumps(body if re.search(r"/(analyses|features)/\d", address) else {})
+    response = client.generic(method, address, sent, "application/json")
     response.close()
     return response
 
@@ -126,6 +146,8 @@ def test_each_role_gets_its_own_and_is_refused_the_rest(person, requests, client
     for method, name, address in requests:
         allowed = list(ROUTES).index(user.role) >= list(ROUTES).index(LEAST_ROLE[method, name])
         expected = {200, 201, 202, 204, 302, 400} if allowed else {403}
+        if allowed and (str(MISSING) in address or name in NEED_A_QUERY):
+            expected.add(404)
         assert send(client, method, address).status_code in expected, (method, address)
 
 
