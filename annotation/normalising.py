@@ -68,8 +68,10 @@ class Normaliser:
             answer = stored
         elif agreed.noun:
             answer, reason = agreed.answer, f"Agrees with “{agreed.noun}”"
-        elif stored in agreed.forms or (_names(question, stored) and not _names(question, label)):
-            answer = stored  # its ending, or its wording as an option, came from the context
+        elif stored in agreed.forms:
+            answer = stored  # its ending came from the context
+        elif _names(question, stored) and not _names(question, label):
+            answer = self.improver.improve(text)[1]  # an option keeps the question's wording
         forms = tuple(filter(None, dict.fromkeys([answer, stored, label, *agreed.forms])))
         noun = agreed.noun if answer not in (stored, label) else ""
         return Prefill(question, answer, reason if answer != stored else "", noun, label, forms)

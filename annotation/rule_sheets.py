@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from annotation.clusters import all_clusters
 from annotation.database import locked
 from annotation.errors import Refused
 from annotation.formats.files import naming
@@ -31,12 +32,10 @@ def export_rules(project: Project, kind: str) -> bytes:
 
 def import_rules(project: Project, author: User | None, path: Path) -> Imported:
     """One change, which can be undone. Rules that the file does not name stay."""
-    rules = _read_rules(path, project)
+    names = [*live_rules(project), *(cluster.english for cluster in all_clusters(project))]
+    rules = _read_rules(path, project, names)
     with locked(project):
         live = {english: row.rule for english, row in live_rules(project).items()}
-        # A spreadsheet cell does not keep the spaces around its text.
-        spelt = {english.strip(): english for english in live}
-        rules = {spelt.get(english, english): rule for english, rule in rules.items()}
         new = {english: rule for english, rule in rules.items() if live.get(english) != rule}
         change = record_rules(project, author, RuleChange.Kind.SHEET, new).pk if new else None
     replaced = len(new.keys() & live.keys())
@@ -56,7 +55,9 @@ def _rows(project: Project) -> Iterator[Row]:
             yield [english, rule.canonical, by, "", project.language]
 
 
-def _read_rules(path: Path, project: Project) -> dict[str, Rule]:
+def _read_rules(path: Path, project: Project, names: list[str]) -> dict[str, Rule]:
+    # Spreadsheets capitalise what is typed, and cells lose the spaces around their text.
+    spelt = {name.strip().lower(): name for name in names} | {name: name for name in names}
     rows = read_table(path, ["english", "canonical"])
     labels: dict[str, str] = {}
     senses: dict[str, list[dict[str, object]]] = defaultdict(list)
@@ -64,6 +65,7 @@ def _read_rules(path: Path, project: Project) -> dict[str, Rule]:
         for number, row in rows:
             try:
                 english, rule = _read_row(row, project)
+                english = spelt.get(english) or spelt.get(english.lower(), english)
                 if not rule.senses and labels.setdefault(english, rule.canonical) != rule.canonical:
                     raise Refused(f"'{english}' already has the canonical form '{labels[english]}'")
             except Refused as error:

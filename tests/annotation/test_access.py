@@ -121,7 +121,7 @@ def requests(project, ann):
 
 def send(client, method, address):
     # Enough to get past the checks of those views that read the body before the address.
-    body = {"classes": ["a", "b"], "question_id": "q1", "chosen": 1, "origin": "x"}
+    body = {"classes": ["a", "b"], "question_id": "q1", "key": 1, "origin": "x"}
     sent = json.dumps(body if re.search(r"/(analyses|features)/\d", address) else {})
     response = client.generic(method, address, sent, "application/json")
     response.close()

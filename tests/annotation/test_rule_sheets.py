@@ -13,7 +13,7 @@ from annotation.language.senses import Rule, Sense
 from annotation.projects import create_project
 from annotation.rule_sheets import import_rules
 from annotation.rules import live_rules, set_rule
-from tests.builders import file_of
+from tests.builders import file_of, load_pairs
 
 RULES = {
     "white": Rule("=bianco"),
@@ -60,12 +60,13 @@ def test_any_text_survives_the_round_trip(text, kind):
 @pytest.mark.parametrize(
     "content",
     [
-        "\ufeffEnglish;Canonical\r\ncity;città\r\n",
+        "\ufeffEnglish;Canonical\r\nCity;città\r\n",
         "Our rules, January\n\nenglish\tcanonical\tnote\n\t\t\ncity\tcitta\u0300\tok\n",
         "sep=;\ncanonical; english\n città ; city\n;\n",
     ],
 )
 def test_a_sheet_as_people_save_it_gives_the_same_rule(empty_project, content):
+    load_pairs(empty_project, [("Where?", "city", "Dove?", "Città")])
     import_rules(empty_project, None, file_of(content.encode()))
     assert rules_of(empty_project) == {"city": Rule("città")}
 
