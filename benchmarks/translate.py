@@ -74,7 +74,8 @@ def measure(
         best = min(settings, key=lambda translators: ctranslate(translators, trial)[0])
         ctranslate2_s, ctranslate2_questions = ctranslate(best, passes)
     transformers_s, plain = _timed(partial(plain_transformers, network, tokenizer), passes)
-    return figures | {
+    return {
+        **figures,
         "model": model,
         "language": language,
         "items": len(chosen),

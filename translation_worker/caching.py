@@ -24,7 +24,10 @@ class CachedEngine(NamedTuple):
     cache: Cache
     progress: Progress
 
-    def translate(self, prompts: Mapping[Key, Prompt]) -> dict[Key, Output]:
+    def translate(
+        self, prompts: Mapping[Key, Prompt], *, counted: bool = False
+    ) -> dict[Key, Output]:
+        """If `counted`, each input that the model translates is a step of the progress."""
         if not prompts:
             return {}
         keys = {prompt: json.dumps(prompt) for prompt in prompts.values()}
@@ -34,5 +37,5 @@ class CachedEngine(NamedTuple):
             # Stored first, so that a job cancelled here keeps the batch.
             self.cache.set_many({keys[p]: json.dumps(output) for p, output in batch.items()})
             outputs |= batch
-            self.progress.advance(0)
+            self.progress.advance(len(batch) if counted else 0)
         return {key: outputs[prompt] for key, prompt in prompts.items()}

@@ -45,7 +45,8 @@ def translate_pairs(
     pairs = [(tidy(question), tidy(answer)) for question, answer in pairs]
     confidences: list[float | None] = [None] * len(pairs)
     if questions is None:
-        outputs = cached.translate({q: Prompt(q) for q, _ in pairs if not is_empty(q)})
+        prompts = {q: Prompt(q) for q, _ in pairs if not is_empty(q)}
+        outputs = cached.translate(prompts, counted=True)
         sound = {q: output for q, output in outputs.items() if not fault(q, output.text)}
         questions = [sound[q].text if q in sound else "" for q, _ in pairs]
         confidences = [sound[q].confidence if q in sound else None for q, _ in pairs]

@@ -43,10 +43,18 @@ class TorchSearch:
         self._cache = "cache" if renamed else "past_key_values"
 
     def run(self, batches: Sequence[list[Request]], beams: int) -> Iterator[list[Found | None]]:
-        for batch in batches:
+        return (self._search_what_fits(batch, beams) for batch in batches)
+
+    def _search_what_fits(self, batch: list[Request], beams: int) -> list[Found | None]:
+        # A training job may have taken the GPU's memory since it was measured.
+        try:
             with sdpa_kernel(ATTENTION):
-                found = self._search(batch, beams)
-            yield found
+                return self._search(batch, beams)
+        except torch.OutOfMemoryError:
+            if len(batch) == 1:
+                raise
+        halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+        return [found for half in halves for found in self._search_what_fits(half, beams)]
 
     @torch.inference_mode()
     def log_probabilities(self, source: Tokens, targets: list[Tokens]) -> list[list[float]]:

@@ -35,7 +35,7 @@ def test_workers_convert_once_between_them_and_then_need_no_torch(tmp_path, monk
     monkeypatch.setattr(conversion, "convert", lambda *given: calls.append(1) or convert(*given))
     model = str(shared_folder())
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda _: runtimes._converted(model, "revision", "cpu", tmp_path), range(3)))
+        list(pool.map(lambda _: runtimes._converted(model, "revision", tmp_path, "cpu"), range(3)))
     assert len(calls) == len(folders(tmp_path)) == 1
     assert load(tmp_path) == "CTranslate2, int8"
     code = (
@@ -78,16 +78,18 @@ def test_transformers_runs_what_ctranslate2_does_not_know_or_where_it_is_absent(
     assert load(None) == "transformers, float32"
 
 
-def test_a_gpu_that_ctranslate2_cannot_use_is_passed_over(monkeypatch):
+def test_a_gpu_that_neither_library_can_use_is_passed_over(monkeypatch, caplog):
+    monkeypatch.setattr(runtimes, "torch_device", lambda: "cuda")
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
     assert load(None) == "CTranslate2, int8"
+    assert caplog.text.count("Passing over") == 2
 
 
 def test_a_marian_whose_padding_is_not_zero_keeps_its_probabilities(tmp_path, monkeypatch):
     monkeypatch.setattr(conversion, "_precision", lambda *_: "float32")
     network, _ = load_pretrained(str(shared_folder()))
     assert network.get_input_embeddings().weight[network.config.pad_token_id].abs().max() > 0.01
-    original = runtimes.open_transformers(str(shared_folder()))
+    original = runtimes.open_transformers(str(shared_folder()), "cpu")
     converted = runtimes.open_search(str(shared_folder()), "revision", tmp_path)
     [source] = original.codec.sources(["Who is holding the book?"])
     targets = original.codec.starts(["Il gatto", "Di che colore", "Cosa"])

@@ -27,7 +27,7 @@ def test_a_gpu_is_used_with_whichever_library_can_run_there(tmp_path):
 
 
 def test_transformers_translates_the_same_in_half_precision():
-    search = open_transformers(str(shared_folder()))
+    search = open_transformers(str(shared_folder()), "cuda")
     assert (search.device, search.network.dtype) == ("cuda", torch.float16)
     assert translates_the_examples(Engine(search, "", ""))
 

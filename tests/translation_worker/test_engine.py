@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+import torch
 
 from tests.translation_worker.doubles import MemoryCache, translate
 from tests.translation_worker.tiny_marian import EXAMPLES, grammar, shared_folder
@@ -16,7 +17,7 @@ PAIRS = [example[:2] for example in EXAMPLES]
 @pytest.fixture(scope="module")
 def both():
     folder = str(shared_folder())
-    return load_engine(folder, ""), Engine(open_transformers(folder), "", "")
+    return load_engine(folder, ""), Engine(open_transformers(folder, "cpu"), "", "")
 
 
 @pytest.fixture(params=[0, 1], ids=["ctranslate2", "transformers"])
@@ -46,6 +47,17 @@ def test_both_libraries_give_the_same_texts_and_confidences_whatever_the_start(b
     for prompt in prompts:
         assert converted[prompt].text == original[prompt].text
         assert converted[prompt].confidence == pytest.approx(original[prompt].confidence, abs=0.08)
+
+
+def test_a_batch_that_runs_out_of_memory_is_halved(both, monkeypatch):
+    def within_memory(batch, beams):
+        if len(batch) > 3:
+            raise torch.OutOfMemoryError
+        return search(batch, beams)
+
+    search = both[1].search._search
+    monkeypatch.setattr(both[1].search, "_search", within_memory)
+    assert [found[:2] for found in translate(both[1], PAIRS)] == [row[2:] for row in EXAMPLES]
 
 
 def test_confidence_falls_on_a_question_unlike_any_that_was_learnt(engine):
@@ -85,7 +97,7 @@ def test_the_signature_follows_the_files_the_prefix_and_the_decoding(both, tmp_p
     shutil.copytree(shared_folder(), tmp_path / "model")
     assert signature() == both[0].signature
     changed = [signature(" ")]
-    network = open_transformers(str(shared_folder())).network
+    network = open_transformers(str(shared_folder()), "cpu").network
     network.final_logits_bias += 0.01
     network.save_pretrained(tmp_path / "model")
     changed.append(signature())

@@ -14,7 +14,7 @@ def tune(folder, pairs=PAIRS, seed=0, progress=None):
 
 
 def likelihood(model):
-    search = open_transformers(str(model))
+    search = open_transformers(str(model), "cpu")
     [source] = search.codec.sources([PAIRS[0][0]])
     return sum(search.log_probabilities(source, search.codec.starts([PAIRS[0][1]]))[0])
 
