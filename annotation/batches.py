@@ -74,7 +74,8 @@ def discard(batch: Batch) -> None:
     pending = Batch.objects.filter(pk=batch.pk, published=False)
     if not pending.exists():
         return
-    models.Lease.objects.filter(item__batch=batch).delete()
+    for unbatched in (models.Lease, models.Sighting):
+        unbatched.objects.filter(item__batch=batch).delete()
     with connection.cursor() as cursor:
         for model in TABLES:
             table, key = model._meta.db_table, model._meta.pk.column

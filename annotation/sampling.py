@@ -4,6 +4,7 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -77,15 +78,11 @@ def systematic_sample(units: Sequence[Unit], size: int, generator: random.Random
     ordered = list(units)
     generator.shuffle(ordered)
     family = _answer_families(units)
-    ordered.sort(
-        key=lambda unit: (
-            family[unit.source_answer],
-            unit.source_answer,
-            unit.target_answer,
-            unit.type,
-            photo_rank[unit.photo],
-        )
-    )
+    # Stable sorts, the weakest key first. One key of five parts would double the memory.
+    ordered.sort(key=lambda unit: photo_rank[unit.photo])
+    for facet in ("type", "target_answer", "source_answer"):
+        ordered.sort(key=attrgetter(facet))
+    ordered.sort(key=lambda unit: family[unit.source_answer])
     start = generator.randrange(len(units))
     return [ordered[(start + step * len(units)) // size] for step in range(size)]
 

@@ -31,7 +31,7 @@ def translate(
     engine = load_translator(context, model, prefix)
     new = translations.new_batch(context.job, model, engine.signature, again, answers_only)
     if batch := translations.plan(context, new, split, pipeline.ITEMS_AT_ONCE):
-        context.log(f"Translating on {engine.device}.")
+        context.log(f"Translating on {engine.device} ({engine.description}).")
         _translate_chunks(context, engine, batch, split, sharing.lead(context, "Translating"))
     elif again or answers_only:
         context.log("All is validated, translated by this model, or has imported human questions.")

@@ -46,6 +46,9 @@ class JobView(ProjectView):
 class JobList(JobView, generics.ListAPIView[Job]):
     pagination_class = Pages
 
+    def get_queryset(self) -> QuerySet[Job]:
+        return super().get_queryset().exclude(kind=Job.Kind.ASK)
+
 
 class JobDetail(JobView, generics.RetrieveAPIView[Job]):
     pass
