@@ -9,7 +9,6 @@ from annotation.models import Job, Run
 from annotation.projects import set_split_role
 from tests.builders import (
     changed,
-    english,
     features,
     file_of,
     italian,
@@ -19,21 +18,9 @@ from tests.builders import (
 )
 
 
-@pytest.fixture
-def trainable(project):
-    """Training photos p3 to p12 have features and p13 has none; so too the test photos p1, p2."""
-    load(
-        project,
-        "train",
-        source=english(33, 7),
-        target=italian(33, 7),
-        features=features("p1", *(f"p{n}" for n in range(3, 13))),
-    )
-    return project
-
-
 def train(project, **options):
-    stored = Run.objects.get(pk=run(order_training(project, ["train"], **options))["run"])
+    order = order_training(project, ["train"], settings={"max_epochs": 2}, **options)
+    stored = Run.objects.get(pk=run(order)["run"])
     lines = (stored.folder / "examples.jsonl").read_text(encoding="utf-8").splitlines()
     examples = {example["question_id"]: example for example in map(json.loads, lines)}
     return stored, examples, json.loads((stored.folder / "answers.json").read_bytes())

@@ -1,0 +1,46 @@
+"""What batches grouped by photo do to the small model's accuracy, on unseen real photos."""
+
+import gzip
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean
+
+from annotation.evaluation.examples import Example, hold_back
+from annotation.formats.feature_store import FeatureStore, write_store
+from annotation.formats.region_tsv import read_regions
+from annotation.progress import Progress
+from annotation.recipes import RECIPES
+from model_worker.checkpoint import Checkpoint
+from model_worker.hardware import best_hardware
+from model_worker.inference import Answerer
+from model_worker.training import Training
+from tests import needs
+
+GROUP_SIZES, SEEDS = (1, 4, 8, 16), (0, 1)
+
+
+def measure() -> dict[str, float]:
+    examples = [
+        Example(record["question_id"], record["img_id"], record["sent"], *record["label"])
+        for record in needs.real_json("it/testdev.json.gz")
+    ]
+    unseen = set(sorted({example.image_id for example in examples})[::5])
+    test = [example for example in examples if example.image_id in unseen]
+    rest = [example for example in examples if example.image_id not in unseen]
+    figures = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        with gzip.open(needs.real_data() / "features/testdev_obj36.tsv.gz") as lines:
+            write_store(Path(scratch, "features"), read_regions(lines))
+        features = FeatureStore([Path(scratch, "features")])
+        for seed in SEEDS:
+            for size in GROUP_SIZES:
+                name = f"group_{size}_seed_{seed}"
+                recipe = replace(RECIPES["small"], group_size=size)
+                training = Training(*hold_back(rest, seed), features, recipe, seed)
+                best = Checkpoint.load(training.run(Path(scratch, name), Progress()).folder)
+                answers = Answerer(best, best_hardware())(test, features)
+                figures[name] = mean(a == e.answer for a, e in zip(answers, test, strict=True))
+                print(f"{name}: {figures[name]:.4f}", file=sys.stderr, flush=True)
+    return figures
