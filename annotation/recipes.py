@@ -49,7 +49,7 @@ class Recipe:
     binary_loss: bool = _setting(True, "The original loss; else cross-entropy")
     label_smoothing: float = _setting(0.0, "For cross-entropy", most=0.9)
     used_rows_only: bool = _setting(False, "Update only the word pieces that the questions use")
-    cuda_graphs: bool = _setting(True, "On a GPU, replay recorded steps")
+    cuda_graphs: bool = _setting(True, "On a GPU, replay recorded steps if a trial passes")
 
     def epochs(self, items: int) -> int:
         affordable = self.item_budget // items if self.item_budget else self.max_epochs
@@ -85,6 +85,7 @@ RECIPES: dict[str, Recipe] = {
         bert_adam=False,
         binary_loss=False,
         label_smoothing=0.1,
+        cuda_graphs=False,
     ),
     "paper": Recipe(
         "The paper's model: mBERT, LXMERT's object encoder and a new cross-modal encoder. "

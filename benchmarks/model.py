@@ -24,7 +24,7 @@ from annotation.formats.feature_store import FeatureStore
 from annotation.recipes import RECIPES, Recipe
 from benchmarks.model_fixture import QUESTIONS_A_PHOTO, write_fixture
 from benchmarks.model_reference import Reference, as_inputs
-from model_worker import beginnings, used_rows
+from model_worker import beginnings, graph_trial, used_rows
 from model_worker.batches import Batcher, shuffled
 from model_worker.checkpoint import Checkpoint
 from model_worker.hardware import Hardware, best_hardware
@@ -99,6 +99,8 @@ class Bench:
         self.reference.network.train()
         recipes = {"train": FAST}
         if self.on.is_gpu:
+            yield "cuda_graphs_pass_trial", not graph_trial.objection()
+            print(graph_trial.objection(), file=sys.stderr)
             recipes = {"train_without_graphs": replace(FAST, cuda_graphs=False), **recipes}
         for name, recipe in recipes.items():
             learner = self._learner(deepcopy(self.start), recipe, steps=10**6)
@@ -130,6 +132,8 @@ class Bench:
         yield "trained_distinct_answers", len(set(exact))
 
     def _learner(self, start: Checkpoint, recipe: Recipe, steps: int) -> Learner:
+        if self.on.is_gpu and graph_trial.objection():
+            recipe = replace(recipe, cuda_graphs=False)
         if recipe.used_rows_only:
             used_rows.learn_only(start.model, used_rows.used_pieces(self.batcher, self.examples))
         return Learner(start, self.features, recipe, steps, self.on)

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from annotation.evaluation.examples import Example
 from annotation.formats.feature_store import FeatureStore
 from annotation.progress import Progress
 from annotation.recipes import Recipe
-from model_worker import beginnings, used_rows
+from model_worker import beginnings, graph_trial, used_rows
 from model_worker.batches import Batcher, shuffled
 from model_worker.checkpoint import Checkpoint
 from model_worker.hardware import best_hardware
@@ -56,7 +56,11 @@ class Training:
         epochs = self.recipe.epochs(len(self.train))
         steps_an_epoch = math.ceil(len(self.train) / self.recipe.batch_size)
         curves = Curves(epochs * steps_an_epoch, steps_an_epoch)
-        learner = Learner(checkpoint, self.features, self.recipe, curves.steps, hardware)
+        recipe = self.recipe
+        if hardware.is_gpu and recipe.cuda_graphs and (cause := graph_trial.objection()):
+            progress.log(f"Training without CUDA graphs, which failed their trial. {cause}")
+            recipe = replace(recipe, cuda_graphs=False)
+        learner = Learner(checkpoint, self.features, recipe, curves.steps, hardware)
         if resumed := workspace.restore(learner):
             curves = resumed
             progress.log(f"Going on from the checkpoint at step {curves.step:,}.")

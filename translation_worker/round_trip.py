@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from django.conf import settings
+
 from annotation.errors import Refused
 from annotation.evaluation import round_trip
 from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
 from annotation.models import Job
 from annotation.translations import choose_model
+from translation_worker.engine import load_engine
 from translation_worker.tasks import load_translator, pair_translator
 
 
@@ -16,9 +19,9 @@ def to_english(context: JobContext, after: int) -> dict[str, Any]:
     project = context.project
     if not project.back_translation_model:
         raise Refused("Translate-test needs a model into English. Name one in Settings.")
-    engine = load_translator(
-        context, project.back_translation_model, project.back_translation_prefix
-    )
+    model, prefix = project.back_translation_model, project.back_translation_prefix
+    context.stage(f"Loading {model}")
+    engine = load_engine(model, prefix, settings.HOME / "translators", from_english=False)
 
     def translate(questions: list[str]) -> list[str]:
         context.stage("Translating the questions")

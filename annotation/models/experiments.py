@@ -5,7 +5,6 @@ from pathlib import Path
 from django.conf import settings
 from django.db import models
 
-from annotation.models import analyses  # noqa: F401 - so that Django finds its tables
 from annotation.models.jobs import Job
 from annotation.models.photos import FeatureSet
 from annotation.models.projects import Project

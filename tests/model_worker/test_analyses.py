@@ -7,11 +7,11 @@ from annotation.errors import Refused
 from annotation.evaluation import analyses
 from annotation.evaluation.metrics import Outcome
 from annotation.evaluation.suggestions import Class, Suggester
-from annotation.evaluation.tainted import refer_if_tainted, seen_by
+from annotation.evaluation.tainted import seen_by
 from annotation.experiments import order_evaluation
 from annotation.language.answers import answer_forms
-from annotation.models import Lease, Revision, Score
-from tests.builders import english, file_of, italian, load, run, text_of
+from annotation.models import Lease, Score
+from tests.builders import english, file_of, italian, load, run, save
 
 # English, the machine's answer and gold's
 ITEMS = [
@@ -120,13 +120,7 @@ def test_a_change_by_someone_who_saw_the_prediction_goes_to_a_reviewer(
 ):
     client_of(reviewer).get(mistakes_of(analysis))
     project = analysis.score.release.project
-    text = text_of(project, drawn(analysis)[0])
-
-    def verdict(author, answer):
-        revision = Revision(item_id=text.pk, author=author, verdict="validate", comment="")
-        revision.question, revision.answer = text.silver_question, answer
-        refer_if_tainted(revision)
-        return revision.verdict
-
-    assert verdict(reviewer, "verde") == "flag"
-    assert verdict(reviewer, text.silver_answer) == verdict(ann, "verde") == "validate"
+    question_id, other, _ = drawn(analysis)
+    assert save(project, reviewer, question_id, answer="verde").state == "flagged"
+    assert save(project, reviewer, other).state == "gold"
+    assert save(project, ann, drawn(analysis)[2], answer="verde").state == "gold"

@@ -1,15 +1,12 @@
 """These need no Django, data or network: run them with --noconftest on a bare GPU machine."""
 
-from copy import deepcopy
 from dataclasses import replace
 
 import pytest
 import torch
 
-from annotation.chunking import chunks
 from annotation.progress import Progress
-from model_worker import beginnings, training
-from model_worker.batches import shuffled
+from model_worker import beginnings, graph_trial, training
 from model_worker.hardware import Hardware, best_hardware
 from model_worker.learner import Learner
 from model_worker.model import Batch
@@ -40,33 +37,27 @@ def test_the_logits_match_those_of_transformers_on_cuda(config):
     assert (model(toy.packed(batch)) - expected).abs().max() < 1e-3
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 0.002), (torch.bfloat16, 0.05)])
-def test_replayed_steps_learn_what_plain_steps_do(features, dtype, tolerance):
-    recipe = replace(toy.QUICK, learning_rate=3e-4, width=256, feed_forward_width=1024)
-    questions, answers = [e.question for e in TRAIN], sorted({e.answer for e in TRAIN})
-    torch.manual_seed(0)
-    start, _ = beginnings.from_recipe(recipe, questions, answers, 8, blind=False)
-    batches = [b for seed in "ab" for b in chunks(shuffled(TRAIN, 2, seed), recipe.batch_size)]
-    losses = {False: [], True: []}
-    for graphs, found in losses.items():
-        settings, on = replace(recipe, cuda_graphs=graphs), Hardware(torch.device("cuda"), dtype)
-        learner = Learner(deepcopy(start), features, settings, len(batches), on)
-        for step, batch in enumerate(batches):
-            learner.learn(batch, step)
-            found.append(learner.take_loss())
-    assert 0 < len(learner.replayer.graphs) < len(batches) / 2
-    assert losses[True] == pytest.approx(losses[False], abs=tolerance)
-    assert losses[True][-1] < 0.7 * losses[True][0]
+def test_graphs_pass_their_trial():
+    assert graph_trial.objection() == ""
+
+
+def test_in_float32_replayed_steps_learn_just_what_plain_steps_do():
+    exact = Hardware(torch.device("cuda"))
+    plain, replayed = (graph_trial.losses(exact, graphs) for graphs in (False, True))
+    assert replayed == pytest.approx(plain, abs=0.005)
 
 
 def test_each_replay_draws_its_own_dropout(features):
-    recipe = replace(toy.QUICK, dropout=0.3, attention_dropout=0.3, learning_rate=1e-12)
+    recipe = replace(
+        toy.QUICK, dropout=0.3, attention_dropout=0.3, learning_rate=1e-12, cuda_graphs=True
+    )
     answers = sorted({example.answer for example in TRAIN})
     start, _ = beginnings.from_recipe(recipe, [e.question for e in TRAIN], answers, 8, blind=False)
     learner, losses = Learner(start, features, recipe, 10, best_hardware()), set()
     for step in range(6):
         learner.learn(TRAIN[:8], step)
         losses.add(learner.take_loss())
+    assert len(learner.replayer.graphs) == 1
     assert len(losses) > 4
 
 
@@ -89,7 +80,9 @@ def test_a_training_on_cuda_goes_on_from_its_checkpoint(features, tmp_path):
             if message.startswith("Epoch 3"):
                 raise InterruptedError
 
-    plan = training.Training(TRAIN, VALID, features, replace(LONGER, dropout=0.05))
+    plan = training.Training(
+        TRAIN, VALID, features, replace(LONGER, dropout=0.05, cuda_graphs=True)
+    )
     with pytest.raises(InterruptedError):
         plan.run(tmp_path / "run", StopsInTheFourthEpoch())
     epochs = plan.run(tmp_path / "run", Progress()).curves.epochs

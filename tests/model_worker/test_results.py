@@ -40,7 +40,8 @@ def translators(monkeypatch):
     outputs = {it["sent"]: en["sent"] for it, en in zip(italian(3), english(3), strict=True)}
     engine = ScriptedEngine(outputs | {en: f"{it[:-1]}a" for en, it in COLOURS})
     engine.signature = "scripted"
-    monkeypatch.setattr(round_trip, "load_translator", lambda *_: engine)
+    for loader in ("load_engine", "load_translator"):
+        monkeypatch.setattr(round_trip, loader, lambda *_, **__: engine)
 
 
 def counts(project):

@@ -15,7 +15,7 @@ from annotation.experiments import order_evaluation, order_training
 from annotation.jobs.context import JobContext, Stopped
 from annotation.jobs.lifecycle import retry
 from annotation.jobs.running import run_delivered
-from annotation.models import Job, Run
+from annotation.models import Analysis, Job, Run
 from annotation.projects import set_split_role
 from model_worker.checkpoint import Checkpoint
 from model_worker.hardware import Hardware
@@ -119,7 +119,6 @@ def test_a_run_refuses_features_of_another_origin(trainable, brief_run):
         set_origin(trainable, own.pk, "vinvl")
 
 
-@torch.no_grad()
 def test_transformers_loads_a_download_and_computes_the_same(
     trainable, brief_run, client_of, reviewer
 ):
@@ -175,3 +174,25 @@ def test_a_grid_is_its_own_origin_and_lets_a_run_answer_about_any_photo(
     new.write_bytes(b"no photo")
     with pytest.raises(Refused, match="not a whole JPEG"):
         run(order_asking(trainable, QUESTION, photo=new))
+
+
+def test_nothing_of_a_run_is_reached_through_another_project(
+    trainable, brief_run, client_of, outsider, reviewer
+):
+    trained = brief_run(results="testdev")
+    asked = order_asking(trainable, QUESTION, image_id="p1").create_job(created_by=reviewer)
+    analysis = Analysis.objects.get().pk
+    addresses = [
+        f"/projects/{{}}/models/runs/{trained.pk}/",
+        f"/projects/{{}}/models/errors/{analysis}/",
+        f"/api/projects/{{}}/runs/{trained.pk}/zip/",
+        f"/api/projects/{{}}/jobs/{trained.job_id}/curves/",
+        f"/api/projects/{{}}/analyses/{analysis}/mistakes/",
+        f"/api/projects/{{}}/ask/{asked.pk}/",
+    ]
+    member, stranger = client_of(reviewer), client_of(outsider)
+    for address in addresses:
+        assert member.get(address.format("gqa")).status_code == 200
+        assert {stranger.get(address.format(each)).status_code for each in ("gqa", "other")} == {
+            404
+        }

@@ -13,14 +13,14 @@ from annotation.evaluation.curves import Curves
 from annotation.evaluation.examples import Example, hold_back
 from annotation.progress import Progress
 from annotation.recipes import RECIPES
-from model_worker import training
+from model_worker import graph_trial, training
 from model_worker.batches import Batcher, shuffled
 from model_worker.checkpoint import Checkpoint
 from model_worker.hardware import Hardware
 from model_worker.inference import whole_photos
 from model_worker.optimizer import Optimizer
 from model_worker.tokenizer import MAX_TOKENS, learn_tokenizer
-from tests.model_worker.toy import QUICK, TINY, predict, toy_examples, toy_features
+from tests.model_worker.toy import QUICK, TINY, predict, random_model, toy_examples, toy_features
 from tests.needs import ROOT
 
 TRAIN, VALID, TEST = (toy_examples(range(*span)) for span in ((0, 36), (36, 42), (42, 48)))
@@ -268,3 +268,19 @@ def test_the_paper_s_optimiser_is_adam_without_bias_correction_after_clipping():
         optimizer.set_rate(step)
         optimizer.step()
     torch.testing.assert_close(weight.detach(), expected)
+
+
+def test_the_trial_of_graphs_learns_enough_for_a_replay_that_did_nothing_to_fail_it():
+    losses = graph_trial.losses(Hardware(torch.device("cpu")), graphs=False)
+    assert losses[0] - losses[-1] > 3 * graph_trial.TOLERANCE
+
+
+def test_batches_padded_for_a_gpu_give_the_logits_of_packed_ones(features):
+    tokenizer = learn_tokenizer((example.question for example in TRAIN), 50)
+    model = random_model(replace(TINY, feature_dimensions=8, word_pieces=100))
+    packed, padded = (
+        Batcher(model.config, tokenizer, features, torch.device("cpu"), each)(TRAIN[:8])
+        for each in (False, True)
+    )
+    assert (padded.tokens.shape[1] % 8, len(padded.features), padded.token_rows) == (0, 4, None)
+    torch.testing.assert_close(model(padded), model(packed))
