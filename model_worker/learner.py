@@ -39,14 +39,17 @@ class Learner:
         self.loss = torch.zeros((), device=on.device)
         replaying = on.is_gpu and recipe.cuda_graphs
         self.batcher = Batcher(self.model.config, start.tokenizer, features, on.device, replaying)
-        self.replayer = Replayer(self._step) if replaying else None
+        self.replayer = Replayer() if replaying else None
 
     def learn(self, examples: Sequence[Example], step: int) -> None:
         if not self.working.training:
             self.working.train()
-        labels = np.array([self.labels[example.answer] for example in examples])
+        labels = self.batcher.tensor(np.array([self.labels[each.answer] for each in examples]))
         self.optimizer.set_rate(step)
-        (self.replayer or self._step)(self.batcher(examples), self.batcher.tensor(labels))
+        if self.replayer:
+            self.replayer(self._step, self.batcher(examples), labels)
+        else:
+            self._step(self.batcher(examples), labels)
 
     def take_loss(self) -> float:
         """The sum over the steps since the last call. It waits for the GPU, so call it seldom."""

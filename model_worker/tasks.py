@@ -14,6 +14,7 @@ from annotation.evaluation import grids, round_trip, scoring
 from annotation.evaluation.asking import TOP
 from annotation.evaluation.examples import Example
 from annotation.evaluation.lessons import Lessons, take_over
+from annotation.evaluation.origins import features_of
 from annotation.experiments import get_run, order_table
 from annotation.formats.feature_store import Features, FeatureStore
 from annotation.importing.inputs import forget_uploads
@@ -66,11 +67,11 @@ def extract_grids(context: JobContext, model: str, every_photo: bool) -> dict[st
 
 @handles(Job.Kind.ASK)
 def ask(
-    context: JobContext, run_id: int, question: str, image_id: str | None, photo: str | None
+    context: JobContext, run_id: int, question: str, image_id: str, photo: str | None
 ) -> dict[str, Any]:
     run = get_run(context.project, run_id)
-    example = Example("asked", image_id or "", question, "")
-    best = _answerer(run).likeliest(example, _regions(run, example.image_id, photo), TOP)
+    example = Example("asked", image_id, question, "")
+    best = _answerer(run).likeliest(example, _regions(run, image_id, photo), TOP)
     forget_uploads([Path(photo)] if photo else [])
     agree = context.project.answer_forms.grammar.agree
     answers = [
@@ -91,7 +92,9 @@ def _train(context: JobContext, run: Run, release_id: int | None) -> Run:
         lessons.train, lessons.valid, lessons.features, recipe, run.seed, run.blind, earlier
     )
     folder, curves, device, weights = training.run(kept_path(context.job.pk), context)
-    return lessons.keep(context, folder, curves, device=device, weights=weights)
+    stored = lessons.keep(context, folder, curves, device=device, weights=weights)
+    context.log(f"Stored {stored.name}.")
+    return stored
 
 
 def _predict(
@@ -104,7 +107,7 @@ def _predict(
 def _regions(run: Run, image_id: str, photo: str | None) -> Features:
     project = run.release.project
     sets = list(project.feature_sets.filter(origin=run.feature_origin))
-    features = _store(*(each.folder for each in sets), hashes=tuple(e.sha256 for e in sets))
+    features = features_of(sets, run.feature_origin)
     if run.blind or image_id in features:
         return features
     if not (sets and sets[0].grid_model):
@@ -119,11 +122,6 @@ def _regions(run: Run, image_id: str, photo: str | None) -> Features:
 
 
 # A worker keeps what it last used, so that the next question is answered at once.
-@lru_cache(maxsize=1)
-def _store(*folders: Path, hashes: tuple[str, ...]) -> FeatureStore:
-    return FeatureStore(folders)
-
-
 @lru_cache(maxsize=1)
 def _extractor(model: str) -> grids.Extract:
     from model_worker.grid import GridExtractor

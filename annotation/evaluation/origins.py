@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
 
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
@@ -23,7 +25,13 @@ def choose_origin(project: Project, asked: str | None) -> str:
 
 
 def features_of(sets: Iterable[FeatureSet], origin: str) -> FeatureStore:
-    return FeatureStore([each.folder for each in sets if each.origin == origin])
+    return _open(tuple((each.folder, each.sha256) for each in sets if each.origin == origin))
+
+
+@lru_cache(maxsize=4)
+def _open(sets: tuple[tuple[Path, str], ...]) -> FeatureStore:
+    """Kept, since the index of a full set takes longer to read than a question to answer."""
+    return FeatureStore([folder for folder, _ in sets])
 
 
 def set_origin(project: Project, set_id: int, origin: str) -> FeatureSet:

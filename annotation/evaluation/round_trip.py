@@ -35,6 +35,7 @@ class Trip(TypedDict):
 def begin(context: JobContext, exam: Exam, runs: Sequence[Run]) -> dict[str, Any]:
     if not (wanted := [run.pk for run in runs if not exam.has(_whole_name(run))]):
         return {}
+    context.log("The other rows are stored. Translate-test, which can be left out, follows.")
     trip = Trip(release=exam.release.pk, split=exam.split, runs=wanted, questions={}, answers=[])
     return _go_on(context, Job.Kind.TO_ENGLISH, trip)
 

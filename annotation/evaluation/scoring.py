@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from annotation.errors import Refused
 from annotation.evaluation import entries, round_trip
 from annotation.evaluation.analyses import draw_analysis
 from annotation.evaluation.entries import Predict
@@ -63,7 +64,7 @@ def fill_table(
     for run in runs:
         table.add_run(run, predict)
     table.add_uploads()
-    result = {"release": release.pk, "split": split} | table.analyse(runs)
+    result = {"release": release.pk, "split": split, "skipped": table.skipped} | table.analyse(runs)
     english = [run for run in runs if run.english and not run.blind]
     if translate_test and table.main.against != SOURCE:
         result |= round_trip.begin(context, table.main, english)
@@ -73,16 +74,21 @@ def fill_table(
 class _Table:
     def __init__(self, context: JobContext, main: Exam) -> None:
         self.context, self.main = context, main
+        self.skipped: list[str] = []
         self.exam = cache(lambda text: main if text == main.against else main.same_items(text))
 
     def add(
         self, against: str, system: str, entry: Callable[[], Entry], inflect: bool = False
     ) -> None:
         exam, name = self.exam(against), system_name(system, inflect)
-        if not exam.selection.examples:
-            self.context.log(f"No row for {name}: these items have no {against} text.")
-        elif not exam.has(name):
+        if exam.has(name):
+            return
+        try:
             score = exam.mark(self.context, entry(), inflect)
+        except Refused as cause:  # it is no reason to go without the other rows
+            self.skipped.append(f"No row for {name} against {against}. {cause}")
+            self.context.log(self.skipped[-1])
+        else:
             self.context.log(f"{name} against {against}: {score.accuracy:.1%} of {score.total:,}")
 
     def add_run(self, run: Run, predict: Predict) -> None:

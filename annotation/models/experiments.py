@@ -56,7 +56,8 @@ class Run(models.Model):
 
     @property
     def name(self) -> str:
-        return f"run {self.pk} ({self.recipe}{', blind' * self.blind})"
+        traits = ", English" * bool(self.overrides.get("english")) + ", blind" * self.blind
+        return f"run {self.pk} ({self.recipe}{traits})"
 
     @property
     def seen_splits(self) -> set[str]:

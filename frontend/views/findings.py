@@ -1,15 +1,18 @@
 """What runs have shown: the results table, error analyses and single answers."""
 
 from collections import Counter
+from itertools import islice
 
 from django.urls import path
 from rest_framework import serializers
 
 from annotation.evaluation import analyses
+from annotation.evaluation.asking import askable_runs
 from annotation.evaluation.exams import read_outcomes
+from annotation.evaluation.origins import features_of
 from annotation.evaluation.results import compare_scores, results_table
 from annotation.evaluation.sightings import reveal
-from annotation.models import Job, Photo, Project, Role, Run, Score, SplitRole
+from annotation.models import Job, Photo, Project, Role, Score, SplitRole
 from annotation.models.analyses import Analysis
 from frontend.views.base import Context, SignedInRequest, from_address, project_page
 
@@ -39,6 +42,7 @@ def results(request: SignedInRequest, project: Project) -> Context:
         "releases": scored.values_list("pk", flat=True),
         "outdated": scored.filter(pk=table.release or 0, version__lt=project.version).exists(),
         "job": project.jobs.filter(kind__in=SCORING).first(),
+        "filled": project.jobs.filter(kind=Job.Kind.TABLE).values_list("result", flat=True).first(),
         "asked": asked,
         "comparison": compare_scores(project, *pair) if len(pair) == 2 else None,
     }
@@ -85,10 +89,11 @@ def confusion(request: SignedInRequest, project: Project, pk: int) -> Context:
 
 @project_page("models/ask", Role.REVIEWER)
 def ask(request: SignedInRequest, project: Project) -> Context:
-    return {
-        "runs": Run.objects.filter(release__project=project).order_by("blind", "english", "-pk"),
-        "photos": list(Photo.objects.filter(project=project).order_by("pk")[:PHOTOS_OFFERED]),
-    }
+    runs = list(askable_runs(project))
+    features = features_of(project.feature_sets.all(), runs[0].feature_origin if runs else "")
+    photos = Photo.objects.filter(project=project).order_by("pk").iterator() if runs else ()
+    readable = (photo for photo in photos if photo.image_id in features)
+    return {"runs": runs, "photos": list(islice(readable, PHOTOS_OFFERED))}
 
 
 routes = [

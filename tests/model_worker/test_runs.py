@@ -165,7 +165,9 @@ def test_a_grid_is_its_own_origin_and_lets_a_run_answer_about_any_photo(
     assert grid.boxes[1] == pytest.approx([1 / 6, 0, 2 / 6, 1 / 6])
 
     assert brief_run(features=f"{resnet} grid").metrics["feature_dimensions"] == 12
-    new = photos("new") / "new.jpg"  # the same picture as p2
+    brief_run()  # newer, but it could not read these photos
+    new = photos("new") / "new.jpg"
+    new.write_bytes(new.read_bytes() + b" the same picture as p2, in another file")
     asked = [
         run(order_asking(trainable, QUESTION, **at)) for at in ({"photo": new}, {"image_id": "p2"})
     ]

@@ -1,4 +1,4 @@
-/** Asks a run about a photo, without leaving the page: an uploaded photo is not kept. */
+/** Asks a run about a photo, without leaving the page. */
 
 import { call, explain } from "./api.js";
 import { byId, element } from "./dom.js";
