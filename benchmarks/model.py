@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -97,6 +98,15 @@ class Bench:
         labels = torch.randint(ANSWERS, (FAST.batch_size,), device=self.on.device)
         ready = [as_inputs(self.batcher(batch)) for batch in batches]
         self.reference.network.train()
+
+        def ours(learner: Learner) -> None:
+            for batch in batches:
+                learner.learn(batch, step=10**5)
+
+        def theirs() -> None:
+            for inputs in ready:
+                self.reference.learn(inputs, labels)
+
         recipes = {"train": FAST}
         if self.on.is_gpu:
             yield "cuda_graphs_pass_trial", not graph_trial.objection()
@@ -104,12 +114,9 @@ class Bench:
             recipes = {"train_without_graphs": replace(FAST, cuda_graphs=False), **recipes}
         for name, recipe in recipes.items():
             learner = self._learner(deepcopy(self.start), recipe, steps=10**6)
-            ours, reference = self._race(
-                lambda: [learner.learn(batch, 10**5) for batch in batches],  # type: ignore[func-returns-value]  # noqa: B023
-                lambda: [self.reference.learn(inputs, labels) for inputs in ready],  # type: ignore[func-returns-value]
-            )
-            yield f"{name}_items_per_s", len(batches) * FAST.batch_size / ours
-            yield f"{name}_vs_reference", reference / ours
+            seconds, reference = self._race(partial(ours, learner), theirs)
+            yield f"{name}_items_per_s", len(batches) * FAST.batch_size / seconds
+            yield f"{name}_vs_reference", reference / seconds
 
     def agreement(self) -> Figures:
         """A GPU has time to train the full size; a CPU trains `small`. Neither sees `unseen`."""

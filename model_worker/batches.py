@@ -58,7 +58,11 @@ class Batcher:
         features, region_mask = _pad([photo.features for photo in photos], regions)
         boxes, _ = _pad([photo.boxes for photo in photos], regions)
         return Batch(
-            *map(self.tensor, (tokens, token_mask, np.array(photo_rows), features, boxes)),
+            tokens=self.tensor(tokens),
+            token_mask=self.tensor(token_mask),
+            photo_rows=self.tensor(np.array(photo_rows)),
+            features=self.tensor(features),
+            boxes=self.tensor(boxes),
             region_mask=None if region_mask.all() else self.tensor(region_mask),
             token_rows=None if self.few_shapes else self.tensor(np.flatnonzero(token_mask)),
         )

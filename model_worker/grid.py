@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from PIL import Image, ImageOps
-from transformers import ResNetModel
+from transformers import AutoModel
 
 from annotation.chunking import chunks
 from annotation.errors import Refused
@@ -24,11 +24,11 @@ PHOTOS_AT_ONCE = 16
 class GridExtractor:
     def __init__(self, model: str) -> None:
         with fetching(model, "--model "):
-            network, report = ResNetModel.from_pretrained(
-                model, weights_only=True, output_loading_info=True
+            network, report = AutoModel.from_pretrained(
+                model, trust_remote_code=False, weights_only=True, output_loading_info=True
             )
-        if report["missing_keys"]:
-            raise Refused(f"{model} is no whole ResNet: it lacks {min(report['missing_keys'])}.")
+        if network.config.model_type != "resnet" or report["missing_keys"]:
+            raise Refused(f"{model} is not a whole ResNet.")
         self.device = best_hardware().device
         self.network = network.to(self.device).eval()
 

@@ -1,6 +1,7 @@
 """How a recipe turns gradients into new weights."""
 
 import warnings
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -20,7 +21,10 @@ class Optimizer:
         self.rate = torch.zeros((), device=device)
         decaying = [each for each in weights.values() if recipe.bert_adam or each.ndim > 1]
         spared = [each for each in weights.values() if not recipe.bert_adam and each.ndim == 1]
-        groups = [{"params": decaying}, {"params": spared, "weight_decay": 0.0}]
+        groups: list[dict[str, Any]] = [
+            {"params": decaying},
+            {"params": spared, "weight_decay": 0.0},
+        ]
         # On a GPU every step is taken as if it were being recorded, and torch would warn of it.
         warnings.filterwarnings("ignore", "This instance was constructed with capturable")
         self.adam = torch.optim.AdamW(

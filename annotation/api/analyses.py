@@ -21,7 +21,7 @@ class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
         fields = ["id", "score", "seed", "size", "classes", "created_at"]
 
 
-class FindingsSerializer(AnalysisSerializer):
+class AnalysisReportSerializer(AnalysisSerializer):
     shares = serializers.SerializerMethodField()
     confusions = serializers.SerializerMethodField()
 
@@ -85,7 +85,7 @@ class Analyses(AnalysisView, generics.ListAPIView[Analysis]):
 
 class AnalysisDetail(AnalysisView, generics.RetrieveAPIView[Analysis]):
     write_role = Role.REVIEWER
-    serializer_class = FindingsSerializer
+    serializer_class = AnalysisReportSerializer
 
     @extend_schema(request=ClassesSerializer)
     def put(self, request: Request, **path: str) -> Response:

@@ -81,7 +81,7 @@ def write_card(run: Run) -> None:
         for s in run.scores.order_by("pk")
     ]
     heads = ["System", "Release", "Split", "Against", "Items", "Accuracy", "95% interval", "Notes"]
-    limits = ["It shares the biases of its data, whose licences and its sources' apply to it."]
+    limits = ["It shares the biases of its data, and the licences of its sources apply."]
     limits += [TRANSLATED] * (not run.english) + ["Its data is synthetic."] * project.synthetic
     card = TEMPLATE.format(
         run=run,

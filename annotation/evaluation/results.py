@@ -8,7 +8,7 @@ import orjson
 from annotation.errors import Refused
 from annotation.evaluation import metrics
 from annotation.evaluation.exams import read_outcomes
-from annotation.evaluation.paper import GROUPS, LINES, line_of
+from annotation.evaluation.paper import GROUPS, LINES, Line, line_of
 from annotation.formats.tables import table_bytes
 from annotation.models import Project, Score
 from annotation.projects import get_split
@@ -51,8 +51,8 @@ def results_table(project: Project, split: str, release: int | None = None) -> T
     if first := scores.order_by("-release_id", "items").first():
         scores = scores.filter(release=first.release_id, items=first.items)
     newest = {(s.system, s.against): s for s in scores.select_related("run").order_by("pk")}
-    placed = [(line_of(score), score) for score in newest.values()]
-    placed += [(line, None) for line in set(LINES) - {line for line, _ in placed}]  # type: ignore[misc]
+    placed: list[tuple[Line, Score | None]] = [(line_of(score), score) for score in newest.values()]
+    placed += [(line, None) for line in set(LINES) - {line for line, _ in placed}]
     placed.sort(
         key=lambda pair: (
             GROUPS.index(pair[0].group),
@@ -67,7 +67,7 @@ def table_records(table: Table) -> list[dict[str, Any]]:
     fields = ("system", "against", "correct", "total", "accuracy", "low", "high", "ceiling")
     records = []
     for group, label, paper, score in table.rows:
-        record = {"group": group, "row": label, "score": score and score.pk}
+        record: dict[str, Any] = {"group": group, "row": label, "score": score and score.pk}
         record |= {"release": score and score.release_id, "split": table.split}
         record |= {field: getattr(score, field, None) for field in fields}
         for name in table.types:

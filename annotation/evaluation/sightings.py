@@ -17,7 +17,7 @@ def reveal(project: Project, question_ids: Iterable[str], viewer: User) -> dict[
     holding = Lease.objects.filter(
         item=OuterRef("pk"), user=viewer, skipped=False, expires_at__gt=timezone.now()
     ).filter(item__split__role=SplitRole.TEST)
-    shown = {}
+    shown: dict[str, Card] = {}
     for some in chunks(question_ids, 500):
         free = project.items.filter(~Exists(holding), question_id__in=some)
         cards = item_cards(project, list(free.values_list("pk", flat=True)), viewer)

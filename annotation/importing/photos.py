@@ -69,6 +69,8 @@ class PhotoImport:
     def _write_features(self, path: Path) -> None:
         held = list(self.batch.project.feature_sets.filter(grid_model=""))
         features = FeatureSet(**self.owners, name=path.name)
+        if self.batch.project.synthetic:
+            features.origin = "synthetic"
         with open_input(path, self.progress) as stream:
             stored = write_store(features.folder, read_regions(stream))
             features.photos, features.dimensions, features.sha256 = stored
