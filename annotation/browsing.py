@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotation.blindness import half_judged
 from annotation.language.folding import fold
 from annotation.models import (
     FlagReason,
@@ -16,6 +17,7 @@ from annotation.models import (
     Silver,
     Source,
     State,
+    User,
 )
 from annotation.projects import get_split
 from annotation.risk.findings import with_hit
@@ -34,6 +36,7 @@ UNRESOLVED = [State.DISPUTED, State.FLAGGED]
 
 def find_items(
     project: Project,
+    viewer: User | None = None,
     search: str = "",
     split: str = "",
     state: str = "",
@@ -45,6 +48,12 @@ def find_items(
     sample: int | None = None,
 ) -> QuerySet[Any]:
     items = with_texts(project.items.all())
+    by_id = project.items.filter(Q(question_id=search) | Q(image_id=search))
+    is_id = bool(search) and by_id.exists()
+    tells = state or answer or flag or check or (search and not is_id)
+    if tells and viewer and not viewer.is_reviewer:
+        # Whether such an item is found would give its first judgement away.
+        items = items.exclude(pk__in=half_judged(project, viewer))
     if split:
         items = items.filter(split=get_split(project, split))
     if state:
@@ -62,12 +71,10 @@ def find_items(
     if answer:
         # The answer is the last line of the search text.
         items = _with_text(items, "endswith", [f"\n{fold(answer)}"])
-    if search:
-        by_id = project.items.filter(Q(question_id=search) | Q(image_id=search))
-        if by_id.exists():
-            items = items.filter(pk__in=by_id)
-        else:
-            items = _with_text(items, "contains", fold(search).split())
+    if is_id:
+        items = items.filter(pk__in=by_id)
+    elif search:
+        items = _with_text(items, "contains", fold(search).split())
     return items.order_by("question_id")
 
 

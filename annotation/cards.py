@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Exists
-
+from annotation.blindness import half_judged
 from annotation.boxes import Box, named_boxes
 from annotation.language.checks.base import Finding
 from annotation.language.memory import Offer
-from annotation.leases import judges
 from annotation.models import Item, Notice, Photo, Project, Revision, State, User
 from annotation.normalising import Normaliser, Prefill
 from annotation.offers import offers_for
 from annotation.risk.findings import findings_for
-from annotation.texts import ItemText, live_revisions, read_texts, with_texts
+from annotation.texts import ItemText, read_texts, with_texts
 
 NO_REVISION: dict[str, Any] = dict.fromkeys(
     ("revision_id", "revision_state", "revised_question", "revised_answer", "canonical")
@@ -59,14 +57,8 @@ def item_cards(
     texts = {text.pk: text for text in read_texts(items)}
     hidden: set[int] = set()
     if judging or not viewer.is_reviewer:
-        half_judged = items.alias(judges=judges()).filter(
-            ~Exists(live_revisions().filter(author=viewer)),
-            judges=1,
-            latest__state=State.GOLD,
-            memberships__overlap=True,
-            memberships__sample__is_open=True,
-        )
-        hidden = set(half_judged.values_list("pk", flat=True))
+        waiting = half_judged(project, viewer).filter(pk__in=pks)
+        hidden = set(waiting.values_list("pk", flat=True))
     splits = dict(project.splits.values_list("pk", "name"))
     image_ids = {text.image_id for text in texts.values()}
     photos = Photo.objects.filter(project=project, image_id__in=image_ids).order_by("pk")

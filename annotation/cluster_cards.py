@@ -18,6 +18,7 @@ EXAMPLES = 8
 
 class Form(NamedTuple):
     text: str
+    canonical: str
     items: int
     examples: list[Card]
 
@@ -43,16 +44,22 @@ def cluster_cards(
     """With the same few queries however many there are."""
     chosen = [_choose_examples(cluster) for cluster in clusters]
     cards = _cards(project, [pk for each in chosen for pks in each.values() for pk in pks], viewer)
+    plain = project.answer_forms.canonical
     result = []
     for cluster, examples in zip(clusters, chosen, strict=True):
         forms = [
-            Form(text, count, [cards[pk] for pk in examples.get(text, []) if pk in cards])
+            Form(
+                text,
+                plain(text, cluster.english),
+                count,
+                [cards[pk] for pk in examples.get(text, []) if pk in cards],
+            )
             for text, count in cluster.forms.items()
         ]
         proposal = _propose(project, cluster, forms)
         others = {
             label: [english for english in owners.get(label, []) if english != cluster.english]
-            for label in [proposal.canonical, *cluster.forms, *cluster.labels]
+            for label in [proposal.canonical, *(form.canonical for form in forms), *cluster.labels]
         }
         shared_with = {label: names for label, names in others.items() if names}
         result.append(ClusterCard(cluster, forms, proposal, shared_with))

@@ -15,6 +15,7 @@ class Party(NamedTuple):
     english: str
     items: int
     lost_plural: bool
+    shares_singular: bool  # no loss, where the noun has one form for both
 
 
 class Collision(NamedTuple):
@@ -25,6 +26,10 @@ class Collision(NamedTuple):
     @property
     def lost_plural(self) -> bool:
         return any(party.lost_plural for party in self.parties)
+
+    @property
+    def merges_numbers(self) -> bool:
+        return any(party.shares_singular for party in self.parties)
 
     @property
     def items(self) -> int:
@@ -54,13 +59,22 @@ def find_collisions(project: Project, clusters: list[Cluster]) -> list[Collision
                 Party(
                     name,
                     labels[name][label],
-                    name in plurals or lost_plural(name, label),
+                    lost_plural(name, label),
+                    name in plurals,
                 )
                 for name in names
             ]
             covering = (row.change_id for row in accepted[label] if set(names) <= set(row.english))
             found.append(Collision(label, parties, next(covering, None)))
-    return sorted(found, key=lambda each: (bool(each.accepted), not each.lost_plural, -each.items))
+    return sorted(
+        found,
+        key=lambda each: (
+            bool(each.accepted),
+            not each.lost_plural,
+            not each.merges_numbers,
+            -each.items,
+        ),
+    )
 
 
 def accept_collision(

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
+from annotation.blindness import count_of, judges
 from annotation.browsing import find_items
 from annotation.database import locked
 from annotation.evaluation.tainted import seen_by
@@ -69,7 +69,7 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
             leases.filter(user=user, skipped=True).delete()
         _hold(user, skip, skipped=True)
         for pool in pools:
-            free = pool.filter(seats__gt=_count(theirs.filter(item=OuterRef("pk")), "user"))
+            free = pool.filter(seats__gt=count_of(theirs.filter(item=OuterRef("pk")), "user"))
             free = free.filter(~seen_by(user))
             if route != Route.SEARCH:  # what one searches for, one wants to see
                 free = free.filter(~Exists(skipped.filter(item=OuterRef("pk"))))
@@ -83,7 +83,7 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
         if len(new) == request.size:
             return 0
         # A search's pool is only the part that lies ahead.
-        whole = [to_go_through(project, request.filters)] if request.filters else pools
+        whole = [to_go_through(project, user, request.filters)] if request.filters else pools
         return sum(pool.filter(pk__in=held.values("item")).count() for pool in whole)
 
     lost = [question_id for question_id in request.have if pk_of.get(question_id) not in kept]
@@ -92,11 +92,6 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
 
 def open_sample_members(project: Project) -> QuerySet[SampleItem]:
     return SampleItem.objects.filter(sample__split__project=project, sample__is_open=True)
-
-
-def judges() -> Coalesce:
-    """How many people have judged the outer query's item."""
-    return _count(live_revisions(), "author")
 
 
 def wanting_judgement(members: QuerySet[SampleItem]) -> QuerySet[Any]:
@@ -108,9 +103,11 @@ def wanting_judgement(members: QuerySet[SampleItem]) -> QuerySet[Any]:
     return items.annotate(seats=wanted - judges()).filter(seats__gt=0)
 
 
-def to_go_through(project: Project, filters: dict[str, Any]) -> QuerySet[Any]:
+def to_go_through(project: Project, viewer: User, filters: dict[str, Any]) -> QuerySet[Any]:
     """What a search finds, less what waits for a reviewer: one Enter must not decide that."""
-    return find_items(project, **filters).filter(Q(latest__pk=None) | Q(latest__state=State.GOLD))
+    return find_items(project, viewer, **filters).filter(
+        Q(latest__pk=None) | Q(latest__state=State.GOLD)
+    )
 
 
 def _pools(
@@ -119,7 +116,7 @@ def _pools(
     """The items that want this person's judgement, with how many `seats` each has left."""
     if request.filters:
         # A search can take seconds, so it is narrowed down before the project is locked.
-        found = _after(to_go_through(project, request.filters), project, request.after)
+        found = _after(to_go_through(project, user, request.filters), project, request.after)
         pks = [*have, *_in_order(found)[:SEARCH_AHEAD]]
         return Route.SEARCH, [Item.objects.filter(pk__in=pks).alias(seats=Value(1))]
     translated = has_silver()
@@ -146,11 +143,6 @@ def _after(items: QuerySet[Any], project: Project, question_id: str) -> QuerySet
         later = Q(queue_key__gt=last.queue_key) | Q(queue_key=last.queue_key, pk__gt=last.pk)
         return items.filter(later)
     return items
-
-
-def _count(rows: QuerySet[Any], column: str) -> Coalesce:
-    counted = rows.values("item").annotate(number=Count(column, distinct=True)).values("number")
-    return Coalesce(Subquery(counted), 0)
 
 
 def _hold(user: User, item_pks: list[int], skipped: bool) -> None:

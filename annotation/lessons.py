@@ -13,6 +13,7 @@ from django.db.models.functions import Coalesce
 
 from annotation.chunking import chunks
 from annotation.language.alignment import Alignment
+from annotation.language.checks.checker import Checker
 from annotation.language.fixes import Fix
 from annotation.language.memory import Memory, Offer, Shown
 from annotation.models import Item, Project, Revision, Silver, SplitRole, State
@@ -79,7 +80,7 @@ class Lessons:
         tests = splits_for_testing(self.project)
         if self.version < 0 or tests != self.test_splits:
             pairs = [(text.source_question, text.question) for text in self.sample]
-            self.memory = Memory(Alignment(pairs))
+            self.memory = Memory(Alignment(pairs), Checker(self.project.language, "", ""))
             self.test_splits, self._newest = tests, 0
         # Saves hold the project's lock, so its revisions become visible in the order of their ids.
         saves = Revision.objects.filter(pk__gt=self._newest, item__batch__project=self.project)

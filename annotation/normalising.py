@@ -19,6 +19,7 @@ class Prefill(NamedTuple):
     answer: str
     reason: str  # why the answer is not the stored one; empty if it is
     noun: str  # the words that made it agree, if it was changed to
+    inflects: bool
     label: str  # the answer before that
     forms: tuple[str, ...]  # what one key goes through, the stored answer included
 
@@ -74,7 +75,15 @@ class Normaliser:
             answer = self.improver.improve(text)[1]  # an option keeps the question's wording
         forms = tuple(filter(None, dict.fromkeys([answer, stored, label, *agreed.forms])))
         noun = agreed.noun if answer not in (stored, label) else ""
-        return Prefill(question, answer, reason if answer != stored else "", noun, label, forms)
+        return Prefill(
+            question,
+            answer,
+            reason if answer != stored else "",
+            noun,
+            bool(agreed.forms),
+            label,
+            forms,
+        )
 
 
 def _names(question: str, answer: str) -> bool:

@@ -77,7 +77,7 @@ def _read_rules(path: Path, project: Project, names: list[str]) -> dict[str, Rul
                 else:
                     senses[english].append(dict(vars(sense)))
         return {
-            english: checked_rule(labels.get(english, ""), senses[english])
+            english: checked_rule(project, labels.get(english, ""), senses[english])
             for english in sorted({*labels, *senses})
         }
 
@@ -91,9 +91,11 @@ def _read_row(row: dict[str, str], project: Project) -> tuple[str, Rule]:
     if not english:
         raise Refused("the English answer is empty")
     if by not in ("", AS_TRANSLATED):
-        return english, checked_rule(senses=[{"by": by, "values": [value], "canonical": canonical}])
+        return english, checked_rule(
+            project, senses=[{"by": by, "values": [value], "canonical": canonical}]
+        )
     if value:
         raise Refused(f"it has the value '{value}', but `by` does not say of what")
     if not (canonical or by):
         raise Refused(f"the canonical form is empty; for none, write '{AS_TRANSLATED}' under `by`")
-    return english, checked_rule(canonical)
+    return english, checked_rule(project, canonical)

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
+from annotation.faults import is_empty
 from annotation.formats.text import clean_text
 from annotation.language.senses import VARIANTS, WAYS, Rule, Sense
 from annotation.models import AnswerRule, Project, RuleChange, User
@@ -40,8 +41,12 @@ def rule_version(*contents: Any) -> str | None:
     return hashlib.sha256(packed).hexdigest()[:12] if any(contents) else None
 
 
-def checked_rule(canonical: str = "", senses: Iterable[Mapping[str, Any]] = ()) -> Rule:
-    rule = Rule(_label(canonical), tuple(_checked_sense(**sense) for sense in senses))
+def checked_rule(
+    project: Project, canonical: str = "", senses: Iterable[Mapping[str, Any]] = ()
+) -> Rule:
+    rule = Rule(
+        _label(project, canonical), tuple(_checked_sense(project, **sense) for sense in senses)
+    )
     if len(rule.senses) > MOST_SENSES:
         raise Refused(f"An answer can have at most {MOST_SENSES} senses.")
     return rule
@@ -104,13 +109,16 @@ def _would_overrule(current: AnswerRule, author: User | None, rule: Rule) -> boo
     )
 
 
-def _checked_sense(by: str, canonical: str, values: Iterable[str] = ()) -> Sense:
+def _checked_sense(project: Project, by: str, canonical: str, values: Iterable[str] = ()) -> Sense:
     if by not in WAYS:
         raise Refused(f"A sense goes by one of {', '.join(WAYS)}, not by '{by}'.")
-    tidied = (clean_text(value, "A sense's value").strip() for value in values)
-    sense = Sense(
-        by, () if by == VARIANTS else tuple(dict.fromkeys(filter(None, tidied))), _label(canonical)
+    label = (
+        clean_text(canonical, "The canonical form")
+        if by == VARIANTS
+        else _label(project, canonical)
     )
+    tidied = (clean_text(value, "A sense's value").strip() for value in values)
+    sense = Sense(by, () if by == VARIANTS else tuple(dict.fromkeys(filter(None, tidied))), label)
     if not sense.canonical:
         raise Refused("A sense needs a canonical form.")
     if by != VARIANTS and not 0 < len(sense.values) <= MOST_VALUES:
@@ -118,5 +126,9 @@ def _checked_sense(by: str, canonical: str, values: Iterable[str] = ()) -> Sense
     return sense
 
 
-def _label(text: str) -> str:
-    return " ".join(clean_text(text, "The canonical form").split())
+def _label(project: Project, text: str) -> str:
+    """As a validated answer's would be, or the same word would make two classes."""
+    text = clean_text(text, "The canonical form").strip()
+    if text and is_empty(text):
+        raise Refused(f"The canonical form '{text}' has no letter or digit.")
+    return project.answer_forms.canonical(text)

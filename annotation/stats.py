@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 from django.core.cache import cache
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
+from annotation.blindness import half_judged
 from annotation.models import Details, Item, Photo, Project, Revision, Silver, Split, State
 from annotation.rules import live_rules
 from annotation.texts import with_texts
@@ -62,6 +63,7 @@ def answer_vocabulary(project: Project) -> list[str]:
     """The rules' labels, then machine and validated answers, the most frequent first."""
     silver = Silver.objects.filter(batch__project=project)
     typed = Revision.objects.filter(item__project=project, undone_by=None, state=State.GOLD)
+    typed = typed.exclude(item__in=half_judged(project))
     machine = until_next_batch(project, "answers", lambda: _by_frequency(silver, "answer"))
     rules = (row.rule for row in live_rules(project).values())
     labels = {part.canonical for rule in rules for part in (rule, *rule.senses)} - {""}

@@ -5,6 +5,7 @@ from collections import Counter
 
 from annotation.language.alignment import Alignment
 from annotation.language.changes import placed_edits
+from annotation.language.checks.checker import Checker
 from annotation.language.fixes import FIELDS
 from annotation.language.memory import Memory, Shown
 from annotation.language.phrases import tokens
@@ -17,7 +18,7 @@ def measure() -> dict[str, float]:
     english, silver, gold = map(_texts, ("en/testdev", "it/testdev", "it/testdev_gold"))
     pairs = [(english[name][0], silver[name][0]) for name in english]
     random.Random(0).shuffle(pairs)
-    memory = Memory(Alignment(pairs))
+    memory = Memory(Alignment(pairs), Checker("it", "", ""))
     count: Counter[str] = Counter()
     typed: set[object] = set()
     for item, name in enumerate(gold):

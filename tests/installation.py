@@ -43,10 +43,19 @@ def fresh_database(server_url):
             connection.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+def redis_url():
+    """Tests that run side by side each take one of the databases from the given one up."""
+    if not (url := os.environ.get("VAGLIO_TEST_REDIS_URL")):
+        return ""
+    parts, worker = urlsplit(url), os.environ.get("PYTEST_XDIST_WORKER", "gw0")
+    number = int(parts.path.lstrip("/") or 0) + int(worker.removeprefix("gw"))
+    return parts._replace(path=f"/{number}").geturl()
+
+
 @contextmanager
 def installed(home):
     with fresh_database(os.environ.get("VAGLIO_TEST_DATABASE_URL")) as database_url:
-        installation = Installation(home, database_url, os.environ.get("VAGLIO_TEST_REDIS_URL", ""))
+        installation = Installation(home, database_url, redis_url())
         try:
             yield installation
         finally:

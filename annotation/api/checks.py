@@ -46,7 +46,7 @@ class DraftSerializer(serializers.Serializer[Any]):
     answer = _typed()
 
 
-class FindingsSerializer(serializers.Serializer[Any]):
+class WarningsSerializer(serializers.Serializer[Any]):
     findings = FindingSerializer(many=True)
 
 
@@ -91,7 +91,7 @@ class RiskReportSerializer(serializers.Serializer[Any]):
 
 class Findings(ProjectView):
     write_role = Role.ANNOTATOR
-    serializer_class = FindingsSerializer
+    serializer_class = WarningsSerializer
 
     @extend_schema(request=DraftSerializer)
     def post(self, request: Request, **path: str) -> Response:

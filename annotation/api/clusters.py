@@ -35,6 +35,7 @@ class ExampleSerializer(ItemSerializer):
 
 class FormSerializer(serializers.Serializer[Any]):
     text = serializers.CharField()
+    canonical = serializers.CharField(help_text="Without stray case, article or ending")
     items = serializers.IntegerField()
     examples = ExampleSerializer(many=True)
 
@@ -69,6 +70,7 @@ class PartySerializer(serializers.Serializer[Any]):
     english = serializers.CharField()
     items = serializers.IntegerField()
     lost_plural = serializers.BooleanField()
+    shares_singular = serializers.BooleanField(help_text="Its singular has this label too")
 
 
 class CollisionSerializer(serializers.Serializer[Any]):
@@ -108,7 +110,7 @@ class Preview(ClusterView):
     def post(self, request: Request, **path: str) -> Response:
         """What a rule would move. It changes nothing."""
         form = self.valid(RuleTrialSerializer)
-        rule = checked_rule(form["canonical"], form["senses"])
+        rule = checked_rule(self.project, form["canonical"], form["senses"])
         outcomes, types = preview(self.project, form["english"], rule, self.user, form["limit"])
         return self.show({"outcomes": outcomes, "types": types})
 

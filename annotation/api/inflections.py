@@ -25,6 +25,7 @@ class InflectSerializer(serializers.Serializer[object]):
 
 class InflectedSerializer(serializers.Serializer[Any]):
     answers = serializers.ListField(child=serializers.CharField())
+    nouns = serializers.ListField(child=serializers.CharField(), help_text="What each agrees with")
     forms = serializers.ListField(
         child=serializers.ListField(child=serializers.CharField()),
         help_text="Each answer's inflections, to offer where the question does not settle it",
@@ -41,5 +42,9 @@ class Inflections(View):
         form = self.valid(InflectSerializer)
         agreed = list(inflect(form["language"], form["items"]))
         return self.show(
-            {"answers": [a.answer for a in agreed], "forms": [a.forms for a in agreed]}
+            {
+                "answers": [a.answer for a in agreed],
+                "nouns": [a.noun for a in agreed],
+                "forms": [a.forms for a in agreed],
+            }
         )

@@ -81,6 +81,7 @@ class PrefillSerializer(serializers.Serializer[Any]):
     answer = serializers.CharField()
     reason = serializers.CharField(help_text="Why the answer is not the stored one, if it is not")
     noun = serializers.CharField(help_text="The words that the answer was changed to agree with")
+    inflects = serializers.BooleanField()
     uninflected = serializers.CharField(source="label")
     forms = serializers.ListField(child=serializers.CharField(), help_text="The answer's")
 
@@ -117,7 +118,9 @@ class ItemList(ProjectView):
 
     @extend_schema(parameters=[FilterSerializer], responses=ItemSerializer(many=True))
     def get(self, request: Request, **path: str) -> Response:
-        items = find_items(self.project, **self.valid(FilterSerializer, data=request.query_params))
+        items = find_items(
+            self.project, self.user, **self.valid(FilterSerializer, data=request.query_params)
+        )
         pks = self.paginate_queryset(items.values_list("pk", flat=True)) or []
         cards = item_cards(self.project, pks, self.user)
         return self.get_paginated_response(ItemSerializer(cards, many=True).data)

@@ -112,7 +112,7 @@ class Rules(RuleView):
     def post(self, request: Request, **path: str) -> Response:
         """Give an English answer its canonical form, or one for each sense."""
         form = self.valid(SetRuleSerializer)
-        rule = rules.checked_rule(form.pop("canonical"), form.pop("senses"))
+        rule = rules.checked_rule(self.project, form.pop("canonical"), form.pop("senses"))
         try:
             stored = rules.set_rule(self.project, self.user, rule=rule, **form)
         except rules.StaleRule as stale:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from annotation.language.alignment import Alignment
 from annotation.language.changes import changed_part, placed_edits
+from annotation.language.checks.base import QUESTION, Pair
+from annotation.language.checks.checker import Checker
 from annotation.language.evidence import Evidence, Judged, changes_only_the_ending
 from annotation.language.fixes import Fix, plain_english
 from annotation.language.phrase_memory import PhraseMemory
@@ -30,7 +32,8 @@ class Offer(NamedTuple):
 
 
 class Memory:
-    def __init__(self, alignment: Alignment) -> None:
+    def __init__(self, alignment: Alignment, checker: Checker) -> None:
+        self._checker = checker
         self._phrases = PhraseMemory(alignment)
         self._questions = _WholeTexts("question")
         self._answers = _WholeTexts("answer")
@@ -73,7 +76,18 @@ class Memory:
             # A less sure fix may add to the surer ones, but not alter them.
             if changed != text and placed_edits(before, text) < placed_edits(before, changed):
                 text = changed
-        return text
+        if text == before:
+            return text
+        # Part of a sentence's repair can leave it worse than it was.
+        return (
+            before
+            if self._faults(shown, text) - (self._faults(shown, before) - {"truncated"})
+            else text
+        )
+
+    def _faults(self, shown: Shown, question: str) -> set[str]:
+        pair = Pair(shown.source_question, shown.source_answer, question, shown.answer)
+        return {each.check for each in self._checker.findings(pair) if each.field == QUESTION}
 
 
 class _WholeTexts:

@@ -31,7 +31,7 @@ def pairs_of(project: Project, shown: Sequence[Shown]) -> list[Pair]:
 
 
 def findings_for(project: Project, shown: Sequence[Shown]) -> list[list[Finding]]:
-    """In two queries, however many items there are."""
+    """In three queries, however many items there are."""
     return list(map(checker_for(project).findings, pairs_of(project, shown)))
 
 

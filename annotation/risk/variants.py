@@ -9,11 +9,13 @@ from typing import Any
 
 from django.db.models import Count
 
+from annotation.blindness import half_judged
+from annotation.chunking import chunks
 from annotation.jobs.context import JobContext
 from annotation.language.checks.base import ANSWER, QUESTION, Pair, Wording
 from annotation.language.checks.consistency import RARER_BY
 from annotation.language.checks.english import is_yes_or_no
-from annotation.models import Project
+from annotation.models import Item, Project, SplitRole
 from annotation.models.checks import Variants
 from annotation.texts import with_texts
 
@@ -23,10 +25,12 @@ def count_variants(
 ) -> None:
     """`gold` holds items' keys and validated text; `ruled`, the English answers with a rule."""
     validated: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(dict)
-    for pk, pair in gold:
-        for field, english, text in pair.fields():
-            validated[field, english].setdefault(text.strip(), []).append(pk)
     project, rows = context.project, []
+    secret = set(half_judged(project).values_list("pk", flat=True))
+    tests = _in_tests([pk for pk, _ in gold])
+    for pk, pair in gold:
+        for field, english, text in () if pk in secret else pair.fields():
+            validated[field, english].setdefault(text.strip(), []).append(pk)
     for field in (QUESTION, ANSWER):
         for english, silver in _silver_wordings(project, field):
             context.advance(0)
@@ -35,7 +39,11 @@ def count_variants(
             items = validated.get((field, english), {})
             texts = silver.keys() | items.keys()
             if len(texts) > 1 and (items or max(silver.values()) >= RARER_BY):
-                wordings = [[each, silver[each], items.get(each, [])] for each in sorted(texts)]
+                wordings = [
+                    [each, silver[each], pks, sum(pk not in tests for pk in pks)]
+                    for each in sorted(texts)
+                    for pks in [items.get(each, [])]
+                ]
                 about = {"key": _key(english), "field": field, "english": english}
                 rows.append(Variants(project=project, wordings=wordings, **about))
     with context.committing():
@@ -47,22 +55,34 @@ def with_variants(project: Project, pairs: Sequence[tuple[int, Pair]]) -> list[P
     """Tell each item's pair how other items are worded.
 
     Its own gold is left out: a second judge must not see it, nor the model learn from it.
+    Answers given to test items are shown on test items alone.
     """
     keys = {_key(english) for _, pair in pairs for english in pair[:2]}
     rows = Variants.objects.filter(project=project, key__in=keys)
     known = {
-        (field, english): [(text, silver, set(items)) for text, silver, items in wordings]
+        (field, english): [(*each[:2], set(each[2]), each[3]) for each in wordings]
         for field, english, wordings in rows.values_list("field", "english", "wordings")
     }
 
+    tests = _in_tests([pk for pk, _ in pairs]) if known else set()
+
     def others(pk: int, field: str, english: str) -> list[Wording]:
         found = known.get((field, english), ())
-        return [Wording(text, silver, len(items) - (pk in items)) for text, silver, items in found]
+        sees_all = field == QUESTION or pk in tests
+        return [
+            Wording(text, silver, (len(items) if sees_all else outside_tests) - (pk in items))
+            for text, silver, items, outside_tests in found
+        ]
 
     return [
         Pair(*pair[:4], others(pk, QUESTION, pair[0]), others(pk, ANSWER, pair[1]))
         for pk, pair in pairs
     ]
+
+
+def _in_tests(pks: Sequence[int]) -> set[int]:
+    tests = Item.objects.filter(split__role=SplitRole.TEST).values_list("pk", flat=True)
+    return {pk for some in chunks(pks, 5000) for pk in tests.filter(pk__in=some)}
 
 
 def _silver_wordings(project: Project, field: str) -> Iterator[tuple[str, dict[str, int]]]:

@@ -79,9 +79,14 @@ def apply(project: str, exceptions: tuple[str, ...], by: str | None, **parts: st
     from annotation.api.fixes import FixRuleSerializer
     from annotation.fixes import apply_fix, checked_fix
     from annotation.projects import get_project
+    from annotation.reach import Scope
 
-    rule = apply_fix(get_project(project), _author(by), checked_fix(**parts), exceptions or None)
-    return Output(FixRuleSerializer(rule).data, f"Rule {rule.pk}, version {rule.version}, is live.")
+    found = get_project(project)
+    rule = apply_fix(found, _author(by), checked_fix(**parts), exceptions or None)
+    text = f"Rule {rule.pk}, version {rule.version}, is live."
+    if Scope(found).tests_only(rule.fix):
+        text += " It changes test splits only, since people gave this answer only to test items."
+    return Output(FixRuleSerializer(rule).data, text)
 
 
 @fixes.command()

@@ -25,7 +25,7 @@ def review(request: SignedInRequest, project: Project) -> Context:
     return {
         "reasons": FlagReason.choices,
         "filters": filters,
-        "found": to_go_through(project, filters).count() if filters else None,
+        "found": to_go_through(project, request.user, filters).count() if filters else None,
         "setup": {
             "project": project.name,
             "filters": filters,
@@ -39,9 +39,9 @@ def review(request: SignedInRequest, project: Project) -> Context:
 def item_list(request: SignedInRequest, project: Project) -> Context:
     filters = from_address(request, FilterSerializer)
     people = User.objects.filter(revisions__item__project=project).distinct().order_by("username")
-    return _listing(request, project, find_items(project, **filters)) | {
+    return _listing(request, project, find_items(project, request.user, **filters)) | {
         "filters": filters,
-        "reviewable": bool(filters) and to_go_through(project, filters).exists(),
+        "reviewable": bool(filters) and to_go_through(project, request.user, filters).exists(),
         "choices": {
             "split": [(split.name, split.name) for split in project.splits.all()],
             "state": State.choices,

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from annotation.language.alignment import Alignment
 from annotation.language.changes import Change, changes_between
+from annotation.language.checks.checker import Checker
 from annotation.language.fixes import Fix, plain_english
 from annotation.language.memory import Memory, Offer, Shown
 from benchmarks.fixes import measure
@@ -20,7 +21,7 @@ MICE = [
 
 
 def memory_of(pairs):
-    return Memory(Alignment(pairs))
+    return Memory(Alignment(pairs), Checker("it", "", ""))
 
 
 def shown(item, pair, english="yes", answer="si", is_test=True):

@@ -18,8 +18,9 @@ from annotation.risk import order, scoring
 from annotation.risk.findings import findings_for, with_hit
 from annotation.risk.order import keep_risk_fresh, riskiest_first
 from annotation.risk.report import risk_report
+from annotation.sampling import draw_sample
 from tests import needs
-from tests.builders import changed, english, italian, load, run, save, text_of
+from tests.builders import changed, english, italian, load, run, save, save_blind, text_of
 
 API = "/api/projects/gqa"
 
@@ -204,3 +205,34 @@ def test_the_command_finds_most_corrections_in_real_gold_that_it_has_not_seen(va
     unseen = {each["question_id"]: each != silver[each["question_id"]] for each in gold[1::2]}
     corrected = [unseen[each["question_id"]] for each in items if each["question_id"] in unseen]
     assert sum(corrected[:300]) / sum(corrected) >= 0.7
+
+
+def quoted_on(project, question_id):
+    text = text_of(project, question_id)
+    [found] = findings_for(project, [(text, text.silver_question, text.silver_answer)])
+    return " ".join(each.message for each in found if each.check == "inconsistent")
+
+
+def test_a_test_answer_is_quoted_on_test_items_alone(project, ann):
+    load(project, "train", source=english(1, 9), target=agreeing(1, 9))
+    save(project, ann, "q3", answer="candida")
+    run(scoring.order_scoring(project))
+    assert ("candid" in quoted_on(project, "q6"), quoted_on(project, "q9")) == (True, "")
+
+
+def test_a_first_judgement_shows_nowhere_until_the_second(project, ann, bob, client_of):
+    def traces():
+        run(scoring.order_scoring(project))
+        client = client_of(bob)
+        found = client.get(f"{API}/items/?search=candida").data["count"]
+        return (
+            "candid" in quoted_on(project, "q6"),
+            found,
+            "candida" in client.get(f"{API}/answers/").data,
+        )
+
+    draw_sample(project.splits.get(), overlap=1)
+    save_blind(project, ann, "q3", answer="candida")
+    assert traces() == (False, 0, False)
+    save_blind(project, bob, "q3", answer="candida")
+    assert traces() == (True, 1, True)

@@ -16,11 +16,14 @@ from annotation.rules import live_rules, set_rule
 from tests.builders import file_of, load_pairs
 
 RULES = {
-    "white": Rule("=bianco"),
+    "white": Rule("bianco"),
     "as is": Rule(),
     "bat": Rule(
         "mazza",
-        (Sense("items", ("007", "0311920"), "pipistrello"), Sense("words", ("a, b",), "città")),
+        (
+            Sense("items", ("007", "0311920"), "pipistrello"),
+            Sense("words", ("a, b", "=1"), "città"),
+        ),
     ),
     "short": Rule("", (Sense("variants", (), "corto"), Sense("variants", (), "basso"))),
 }

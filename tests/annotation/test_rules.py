@@ -81,6 +81,12 @@ def test_a_sense_moves_what_its_preview_shows(empty_project, reviewer, client_of
     assert cluster["labels"] == {"pipistrello": len(moved), "mazza": 4 - len(moved)}
 
 
+def test_a_typed_label_is_put_in_its_canonical_form(project, reviewer, client_of):
+    for typed, label in [("Candida.", "candido"), ("la pianta", "pianta"), ("arancia", "arancia")]:
+        stored = client_of(reviewer).post(RULES, {"english": "white", "canonical": typed})
+        assert stored.data["canonical"] == label
+
+
 def test_a_chosen_item_is_an_exception_to_an_earlier_sense(empty_project, reviewer):
     load_pairs(empty_project, BATS)
     senses = (Sense("form", ("mazza",), "mazza"), Sense("items", ("n1",), "pipistrello"))
@@ -107,6 +113,7 @@ def test_a_repeated_save_is_stored_once_and_a_stale_one_is_a_conflict(
     "sense",
     [
         {"by": "form", "values": [" "], "canonical": "x"},
+        {"by": "form", "values": ["a"], "canonical": "."},
         {"by": "colour", "values": ["a"], "canonical": "x"},
         {"by": "words", "values": ["a"], "canonical": " "},
     ],
@@ -211,6 +218,7 @@ def test_the_agreeing_form_is_filled_in_from_the_rule_but_gold_stays(project, re
         "answer": "candida",
         "reason": "Agrees with “la tazza”",
         "noun": "la tazza",
+        "inflects": True,
         "uninflected": "candido",
         "forms": ["candida", "bianco", "candido", "candidi", "candide"],
     }

@@ -69,4 +69,4 @@ def test_work_done_offline_survives_a_reload_and_a_stale_rule_shows_both(
     expect(page.locator("#problem .answer")).to_have_text(["pipistrello", "mazza"])
     page.get_by_role("button", name="Keep mine").click()
     all_stored(page)
-    assert rules_of(empty_project) == {"white": Rule("bianche"), "bat": Rule("pipistrello")}
+    assert rules_of(empty_project) == {"white": Rule("bianco"), "bat": Rule("pipistrello")}

@@ -31,7 +31,7 @@ _ATTRIBUTE = one_of(
     "colore colori colorazione tono tonalità tinta sfumatura dimensione dimensioni grandezza taglia"
     " misura misure altezza lunghezza larghezza ampiezza profondità spessore peso forma aspetto"
     " modello schema motivo fantasia consistenza età razza etnia gruppo.etnico sesso stato"
-    " condizione condizioni disegno espressione umore posa"
+    " condizione condizioni disegno espressione umore posa posizione"
 )
 _IS = "è sono sia siano era erano sembra sembrano sembri pare paiono appare appaiono"
 _HAS = "ha hanno abbia abbiano"
@@ -73,7 +73,8 @@ _ASKS_AT_THE_END = re.compile(
 _DOES = re.compile(r"\b(?:fa|fanno|facendo)\b", re.I)
 _VERB = re.compile(
     rf"\b(?:(?P<relative>che|cui|dove)\b(?!\s+{_ATTRIBUTE})"
-    rf"|(?P<has>{one_of(f'{_HAS} indossa indossano indossando tiene tengono tenendo')})"
+    rf"|(?P<has>{one_of(f'{_HAS} indossa indossano indossando tiene tengono tenendo portano')}"
+    r"|(?<!la )(?<!una )(?<!questa )porta\s+)"
     rf"|{one_of(f'{_IS} trova trovano')}|e'\s*)",
     re.I,
 )

@@ -11,7 +11,7 @@ const IME_KEY_CODE = 229; // Safari ends a composition before the Enter that con
  * @param {Key[]} keys
  * @returns {string | undefined}
  */
-function actionFor(event, keys) {
+export function actionFor(event, keys) {
   const { key, code } = event;
   // A dialog that has just closed can hold the focus for one more frame.
   const target = event.target.closest("dialog") ? document.body : event.target;

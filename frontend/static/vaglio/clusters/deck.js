@@ -11,7 +11,7 @@ import { Shelf } from "../storage.js";
  * @typedef {object} Cluster
  * @property {string} english
  * @property {number} items
- * @property {{text: string, items: number, examples: Example[]}[]} forms
+ * @property {{text: string, canonical: string, items: number, examples: Example[]}[]} forms
  * @property {?(Rule & {id: number, author: ?string})} rule
  * @property {string} proposal
  * @property {string} reason

@@ -15,7 +15,7 @@ const KEYS = [
   ["1–9", "pick", "Take one of the translated forms"],
   ["A", "type", "Type the canonical form; an empty one leaves the items as translated"],
   ["Esc", "leaveField", "Leave the field, keeping what you typed"],
-  ["D", "split", "Divide the answer into senses"],
+  ["D", "split", "Split off a different sense"],
   ["R", "reset", "Reset: drop your edits"],
   ["B", "back", "Go back one answer"],
   ["U", "undo", "Undo your last save"],
@@ -72,10 +72,10 @@ function showDraft(slot) {
   if (field.value !== canonical) field.value = canonical;
   byId("canonical-label").textContent = senses.length ? "Canonical form of the rest" : "Canonical form";
   byId("reason").textContent = reasonFor(slot);
-  const others = new Map(Object.entries(cluster.shared_with)).get(canonical.trim());
-  Object.assign(byId("shared"), { hidden: !others, textContent: `“${canonical}” also stands for ${others?.join(", ")}.` });
-  byId("forms").replaceChildren(...cluster.forms.map(({ text, items }, index) => element("li", {}, actionButton(
-    "pick", index + 1, { ariaPressed: String(text === canonical) },
+  const cautions = cautionsFor(slot);
+  Object.assign(byId("cautions"), { hidden: !cautions.length, textContent: cautions.join("\n") });
+  byId("forms").replaceChildren(...cluster.forms.map(({ text, items, canonical: plain }, index) => element("li", {}, actionButton(
+    "pick", index + 1, { ariaPressed: String(plain === canonical) },
     element("kbd", { hidden: index > 8 }, String(index + 1)), translated("b", text), element("small", {}, items.toLocaleString("en")),
   ))));
   byId("senses-part").hidden = !senses.length;
@@ -99,6 +99,21 @@ function reasonFor(slot) {
 }
 
 /**
+ * @param {import("./deck.js").Slot} slot
+ * @returns {string[]} What accepting would merge.
+ */
+function cautionsFor({ cluster, draft }) {
+  const label = draft.canonical.trim();
+  const words = new Set(cluster.forms.map((form) => form.canonical));
+  const lost = label && words.size > 1 && !draft.senses.length ? [...words].filter((word) => word !== label) : [];
+  const others = new Map(Object.entries(cluster.shared_with)).get(label);
+  return [
+    lost.length && `This also replaces ${lost.slice(0, 5).map((word) => `“${word}”`).join(", ")}${lost.length > 5 ? " and more" : ""}. Split off any other sense.`,
+    others && `“${label}” also stands for ${others.join(", ")}.`,
+  ].filter(Boolean);
+}
+
+/**
  * @param {string} action
  * @param {number} value
  * @param {Record<string, unknown>} properties
@@ -115,8 +130,8 @@ function actionButton(action, value, properties, ...content) {
 function addSense(sense) {
   const { cluster, draft } = shown;
   // The rest cannot keep the form that has just become a sense of its own.
-  const rest = cluster.forms.find(({ text }) => text !== sense.canonical && !sense.values.includes(text));
-  const canonical = draft.canonical === sense.canonical ? (rest?.text ?? "") : draft.canonical;
+  const rest = cluster.forms.find((form) => form.canonical !== sense.canonical && !sense.values.includes(form.text));
+  const canonical = draft.canonical === sense.canonical ? (rest?.canonical ?? "") : draft.canonical;
   act("edit", { canonical, senses: [...draft.senses, sense] });
 }
 
@@ -127,7 +142,7 @@ const clusterActions = {
     deck.goTo(deck.position + 1);
   },
   edit: (changes) => deck.edit(changes),
-  pick: (number) => deck.edit({ canonical: shown.cluster.forms[number - 1]?.text ?? field.value }),
+  pick: (number) => deck.edit({ canonical: shown.cluster.forms[number - 1]?.canonical ?? field.value }),
   type() {
     field.focus();
     field.select();

@@ -42,7 +42,7 @@ function showValues() {
 
 async function preview() {
   const { cluster, draft } = state.slot;
-  const added = sense().values.length ? [{ ...sense(), canonical: "?" }] : [];
+  const added = sense().values.length ? [{ ...sense(), canonical: "new" }] : [];
   const request = ++requests;
   const body = { english: cluster.english, senses: [...draft.senses, ...added], limit: state.limit };
   const reply = await call("POST", byId("bench").dataset.preview, body);
@@ -101,7 +101,7 @@ form.addEventListener("input", ({ target }) => {
     showValues();
   } else if (target.type === "checkbox") {
     state.chosen[target.checked ? "add" : "delete"](target.value);
-    if (by.value === "form" && target.checked) canonical.value ||= target.value;
+    if (by.value === "form" && target.checked) canonical.value ||= state.slot.cluster.forms.find(({ text }) => text === target.value).canonical;
   }
   clearTimeout(timer);
   timer = setTimeout(preview, PAUSE_MS);

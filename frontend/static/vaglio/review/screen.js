@@ -2,13 +2,14 @@
 
 import { call } from "../api.js";
 import { renderDiff } from "../diff.js";
-import { byId, element } from "../dom.js";
+import { byId } from "../dom.js";
 import { bindKeys } from "../keys.js";
 import { openProblem } from "../outbox-notices.js";
 import { outbox } from "../outbox.js";
 import { PhotoStage } from "../photo.js";
 import { storing } from "../storage.js";
 import { Completion } from "./completion.js";
+import { followQuestion, nextEnding, showEnding } from "./endings.js";
 import { Findings } from "./findings.js";
 import { KEYS } from "./keys.js";
 import { Offers, withOffers } from "./offers.js";
@@ -79,22 +80,14 @@ function showEdits() {
     if (machine === text[name]) byId(`${name}-diff`).replaceChildren();
     else renderDiff(byId(`${name}-diff`), machine, text[name]);
   }
-  showForms();
+  showEnding(shown, fields.answer);
   offers.show(shown);
   const own = { validate: ["done", "you saved this"], flag: ["flagged", "you flagged this"] }[sent?.verdict];
   const [look, label] = own ?? [item.state, item.state];
   Object.assign(byId("state"), { className: `badge ${look}`, textContent: label });
-  byId("accept-label").textContent = hasUnsentEdit(shown) ? "Save correction" : sent ? "Next" : "Accept";
+  const changesGold = item.revision && !sent && text.answer !== item.revised_answer;
+  byId("accept-label").textContent = hasUnsentEdit(shown) || changesGold ? "Save correction" : sent ? "Next" : "Accept";
   byId("editor-error").hidden = true;
-}
-
-function showForms() {
-  const { item: { prefill }, text } = shown;
-  const filledIn = Boolean(prefill.reason) && text.answer === prefill.answer;
-  fields.answer.classList.toggle("filled-in", filledIn);
-  byId("answer-reason").textContent = filledIn ? prefill.reason : "";
-  byId("answer-forms").hidden = prefill.forms.length < 2;
-  byId("answer-forms").lastChild.replaceChildren(...prefill.forms.map((form) => element(form === text.answer ? "b" : "span", {}, form)));
 }
 
 /** @param {import("./slots.js").Text} text */
@@ -102,6 +95,16 @@ function replaceText(text) {
   shown.text = text;
   saver.keepDraft(shown);
   showText();
+}
+
+/** @param {import("./slots.js").Slot} slot */
+function agreeAnswer(slot) {
+  followQuestion(slot, (answer) => {
+    if (slot !== shown) return;
+    // The question is left alone: someone is typing in it.
+    fields.answer.value = answer;
+    fields.answer.dispatchEvent(new Event("input", { bubbles: true }));
+  });
 }
 
 /** @param {string} message */
@@ -151,13 +154,16 @@ const itemActions = {
     fields.answer.select();
   },
   leaveField: () => document.activeElement.blur(),
-  reset: () => replaceText(earlierText(shown)),
-  takeOffers: () => replaceText(withOffers(shown)),
-  dismiss: () => findings.dismiss(),
-  nextForm() {
-    const { text, item: { prefill: { forms } } } = shown;
-    if (forms.length > 1) replaceText({ ...text, answer: forms[(forms.indexOf(text.answer) + 1) % forms.length] });
+  reset() {
+    shown.filledIn = undefined;
+    replaceText(earlierText(shown));
   },
+  takeOffers() {
+    replaceText(withOffers(shown));
+    agreeAnswer(shown);
+  },
+  dismiss: () => findings.dismiss(),
+  nextForm: () => replaceText({ ...shown.text, answer: nextEnding(shown) }),
   skip() {
     if (hasUnsentEdit(shown)) complain("Save your edit, or reset it, before you skip.");
     else moveOn(() => queue.skip());
@@ -201,21 +207,9 @@ function act(name) {
 
 bindKeys(KEYS, act);
 
-/**
- * The ending that was filled in holds only while the question still has its noun.
- * @param {string} question
- * @returns {string}
- */
-function filledInFor(question) {
-  const { noun, answer, uninflected } = shown.item.prefill;
-  return noun && !question.includes(noun) ? uninflected : answer;
-}
-
 editor.addEventListener("input", ({ target }) => {
-  if (target === fields.question && shown.text.answer === filledInFor(shown.text.question)) {
-    fields.answer.value = filledInFor(target.value);
-  }
   shown.text = { question: fields.question.value, answer: fields.answer.value };
+  if (target === fields.question) agreeAnswer(shown);
   showEdits();
   attempt(() => saver.keepDraft(shown));
 });

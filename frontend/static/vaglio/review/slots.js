@@ -12,6 +12,7 @@ import { Shelf } from "../storage.js";
  * @property {Text} text
  * @property {number} seconds
  * @property {Sent} [sent]
+ * @property {{answer: string, reason: string, noun: string}} [filledIn] Since the question was edited.
  * @property {boolean} [drafted] Another tab may hold the same item, and a draft of its own.
  */
 
