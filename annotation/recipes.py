@@ -93,7 +93,7 @@ RECIPES: dict[str, Recipe] = {
     ),
     "fast": Recipe(
         "The paper's model, with batches grouped by photo and only the word pieces in use updated.",
-        group_size=8,
+        group_size=16,
         used_rows_only=True,
     ),
     "en-pretrained": Recipe(

@@ -1,11 +1,9 @@
 """What batches grouped by photo do to the small model's accuracy, on unseen real photos."""
 
 import gzip
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from statistics import mean
 
 from annotation.evaluation.examples import Example, hold_back
 from annotation.formats.feature_store import FeatureStore, write_store
@@ -18,7 +16,7 @@ from model_worker.inference import Answerer
 from model_worker.training import Training
 from tests import needs
 
-GROUP_SIZES, SEEDS = (1, 4, 8, 16), (0, 1)
+GROUP_SIZES = (1, 4, 8, 16)
 
 
 def measure() -> dict[str, float]:
@@ -34,13 +32,11 @@ def measure() -> dict[str, float]:
         with gzip.open(needs.real_data() / "features/testdev_obj36.tsv.gz") as lines:
             write_store(Path(scratch, "features"), read_regions(lines))
         features = FeatureStore([Path(scratch, "features")])
-        for seed in SEEDS:
-            for size in GROUP_SIZES:
-                name = f"group_{size}_seed_{seed}"
-                recipe = replace(RECIPES["small"], group_size=size)
-                training = Training(*hold_back(rest, seed), features, recipe, seed)
-                best = Checkpoint.load(training.run(Path(scratch, name), Progress()).folder)
-                answers = Answerer(best, best_hardware())(test, features)
-                figures[name] = mean(a == e.answer for a, e in zip(answers, test, strict=True))
-                print(f"{name}: {figures[name]:.4f}", file=sys.stderr, flush=True)
+        for size in GROUP_SIZES:
+            recipe = replace(RECIPES["small"], group_size=size)
+            training = Training(*hold_back(rest, seed=0), features, recipe)
+            best = Checkpoint.load(training.run(Path(scratch, str(size)), Progress()).folder)
+            answers = Answerer(best, best_hardware())(test, features)
+            right = [given == each.answer for given, each in zip(answers, test, strict=True)]
+            figures[f"accuracy_in_groups_of_{size}"] = sum(right) / len(right)
     return figures

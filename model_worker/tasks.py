@@ -42,7 +42,11 @@ def train(
     stored = stored or _train(context, Run(job=context.job, **run), release_id)
     shutil.rmtree(kept_path(context.job.pk), ignore_errors=True)
     result = {"run": stored.pk, "release": stored.release_id, **stored.metrics}
-    return result | hand_on(context, order_table(context.project, results)) if results else result
+    try:
+        return result | (hand_on(context, order_table(context.project, results)) if results else {})
+    except Refused as cause:  # a command has run the next jobs too, but the training stands
+        context.log(f"The results table is not complete. {cause}")
+        return result
 
 
 @handles(Job.Kind.EVALUATE)

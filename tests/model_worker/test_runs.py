@@ -1,8 +1,10 @@
 import io
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
+from django.db import connections
 from transformers import AutoTokenizer, LxmertForQuestionAnswering, ResNetConfig, ResNetModel
 
 from annotation.errors import Refused
@@ -15,12 +17,12 @@ from annotation.experiments import order_evaluation, order_training
 from annotation.jobs.context import JobContext, Stopped
 from annotation.jobs.lifecycle import retry
 from annotation.jobs.running import run_delivered
-from annotation.models import Analysis, Job, Run
+from annotation.models import Analysis, Job, Run, Sighting
 from annotation.projects import set_split_role
 from model_worker.checkpoint import Checkpoint
 from model_worker.hardware import Hardware
 from model_worker.inference import Answerer
-from tests.builders import changed, features, italian, load, photos, run, save, scratch
+from tests.builders import changed, features, italian, load, photos, release, run, save, scratch
 
 QUESTION = "Di che colore è la tazza?"
 
@@ -198,3 +200,29 @@ def test_nothing_of_a_run_is_reached_through_another_project(
         assert {stranger.get(address.format(each)).status_code for each in ("gqa", "other")} == {
             404
         }
+
+
+def test_the_endpoint_answers_later_without_a_worker_and_notes_who_asked_a_test_item(
+    trainable, brief_run, client_of, reviewer
+):
+    brief_run()
+    client, body = client_of(reviewer), {"image_id": "p1", "question": italian()[1]["sent"]}
+    reply = client.post("/api/projects/gqa/ask/", body)
+    assert (reply.status_code, reply.json()["answers"]) == (202, None)
+    run_delivered(reply.json()["id"])
+    assert len(client.get(f"/api/projects/gqa/ask/{reply.json()['id']}/").json()["answers"]) == 3
+    assert Sighting.objects.get(user=reviewer).item.question_id == "q2"
+
+
+def test_a_release_is_cut_in_the_middle_of_a_training(trainable, brief_run, ann, monkeypatch):
+    def meanwhile(context, message):
+        if message.startswith("Epoch 1"):
+            save(trainable, ann, "q7", answer="corvino")
+            with ThreadPoolExecutor(1) as other_connection:
+                other_connection.submit(release, trainable).result(timeout=60)
+                other_connection.submit(connections.close_all)
+
+    monkeypatch.setattr(JobContext, "log", meanwhile)
+    trained = brief_run()
+    assert trainable.releases.first() != trained.release
+    assert "corvino" not in Checkpoint.load(trained.folder).answers
