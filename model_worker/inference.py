@@ -20,8 +20,7 @@ CPU_BATCH, GPU_BATCH = 128, 512
 
 class Answerer:
     def __init__(self, checkpoint: Checkpoint, on: Hardware) -> None:
-        self.tokenizer, self.answers = checkpoint.tokenizer, checkpoint.answers
-        self.device = on.device
+        self.checkpoint, self.answers, self.device = checkpoint, checkpoint.answers, on.device
         self.batch_size = GPU_BATCH if on.is_gpu else CPU_BATCH
         self.model = checkpoint.model
         if on.answering != torch.float32:
@@ -40,17 +39,21 @@ class Answerer:
         """Answer every example, and tell `on_batch` the size of each batch that is done."""
         done = []
         for rows, logits in self.logits(examples, features):
-            done.append((rows, logits.argmax(1)))  # reading it now would wait for the GPU
+            done.append((rows, logits.max(1)))  # reading it now would wait for the GPU
             on_batch(len(rows))
         answers = [""] * len(examples)
-        for rows, labels in done:
-            for row, label in zip(rows, labels.tolist(), strict=True):
+        for rows, best in done:
+            if self._overflowed(best.values):
+                return self._exact()(examples, features, lambda _: on_batch(0))
+            for row, label in zip(rows, best.indices.tolist(), strict=True):
                 answers[row] = self.answers[label]
         return answers
 
     def likeliest(self, example: Example, features: Features, count: int) -> dict[str, float]:
         """Answers with their probabilities, the best first."""
         [(_, logits)] = self.logits([example], features)
+        if self._overflowed(logits):
+            return self._exact().likeliest(example, features, count)
         best = logits[0].softmax(0).topk(min(count, len(self.answers)))
         answers = (self.answers[label] for label in best.indices.tolist())
         return dict(zip(answers, best.values.tolist(), strict=True))
@@ -61,7 +64,7 @@ class Answerer:
     ) -> Iterator[tuple[list[int], Tensor]]:
         """Batch by batch: places in `examples`, and their logits."""
         self._check(examples, features)
-        batcher = Batcher(self.model.config, self.tokenizer, features, self.device)
+        batcher = Batcher(self.model.config, self.checkpoint.tokenizer, features, self.device)
         plan = list(whole_photos(examples, self.batch_size))
         with ThreadPoolExecutor(1) as loader:  # it reads the next batch while this one runs
             loading = (loader.submit(batcher, [examples[row] for row in rows]) for rows in plan)
@@ -70,6 +73,13 @@ class Answerer:
                 assert ahead
                 batch, ahead = ahead.result(), next(loading, None)
                 yield rows, self.model(batch)
+
+    def _overflowed(self, logits: Tensor) -> bool:
+        """float16 ends at 65,504, and a state beyond that would give any answer at all."""
+        return self.model is not self.checkpoint.model and not logits.isfinite().all()
+
+    def _exact(self) -> "Answerer":
+        return Answerer(self.checkpoint, Hardware(self.device))
 
     def _check(self, examples: Sequence[Example], features: Features) -> None:
         config = self.model.config

@@ -17,7 +17,7 @@ from model_worker import graph_trial, training
 from model_worker.batches import Batcher, shuffled
 from model_worker.checkpoint import Checkpoint
 from model_worker.hardware import Hardware
-from model_worker.inference import whole_photos
+from model_worker.inference import Answerer, whole_photos
 from model_worker.optimizer import Optimizer
 from model_worker.tokenizer import MAX_TOKENS, learn_tokenizer
 from tests.model_worker.toy import QUICK, TINY, predict, random_model, toy_examples, toy_features
@@ -284,3 +284,15 @@ def test_batches_padded_for_a_gpu_give_the_logits_of_packed_ones(features):
     )
     assert (padded.tokens.shape[1] % 8, len(padded.features), padded.token_rows) == (0, 4, None)
     torch.testing.assert_close(model(padded), model(packed))
+
+
+def test_a_model_that_overflows_float16_is_asked_in_float32(run, features):
+    checkpoint = Checkpoint.load(run(recipe=ONE_EPOCH)[0])
+    checkpoint.model.objects.features.weight.data *= 1e6
+    half, exact = (
+        Answerer(checkpoint, Hardware(torch.device("cpu"), answering=dtype))
+        for dtype in (torch.float16, torch.float32)
+    )
+    assert next(half.logits(TEST, features))[1].isnan().any()
+    assert half(TEST, features) == exact(TEST, features)
+    assert half.likeliest(TEST[0], features, 5) == exact.likeliest(TEST[0], features, 5)
