@@ -16,4 +16,6 @@ from backend.settings import DATABASES, HOME  # noqa: E402
 if not os.environ["DATABASE_URL"]:
     # On disk, since jobs and servers use it from several threads.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+    # Tests of crashes run real processes, which have the product's own settings.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -191,6 +191,7 @@ def test_the_api_checks_what_is_typed(project, ann, client_of):
         assert client_of(ann).post(f"{API}/findings/", draft | bad).status_code == status
 
 
+@pytest.mark.once
 def test_the_command_finds_most_corrections_in_real_gold_that_it_has_not_seen(vaglio, tmp_path):
     data, gold = needs.real_data(), needs.real_json("it/testdev_gold.json.gz")
     silver = {each["question_id"]: each for each in needs.real_json("it/testdev.json.gz")}

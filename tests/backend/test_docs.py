@@ -2,9 +2,12 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.needs import ROOT
 
 
+@pytest.mark.once
 def test_the_api_example_runs(vaglio):
     [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)
     vaglio.serve("--demo")

@@ -112,6 +112,7 @@ def test_validation_ids_keep_their_zeros(gqa, tmp_path):
     )
 
 
+@pytest.mark.once
 def test_real_weights_translate_into_german(gqa, tmp_path):
     model = needs.hub_model("google-t5/t5-small")
     english = dict(list(needs.real_json("xgqa/en.json.gz").items())[:40])

@@ -68,7 +68,10 @@ def test_the_whole_loop_runs_in_a_browser_through_real_workers(vaglio, open_brow
     run_job(page, "Cut a release")
     tab(page, "Models")
     run_job(page, "Train")
-    page.get_by_role("link", name="Score run 1").click()
+    page.get_by_role("link", name="Go on to job").click()
+    page.get_by_role("link", name="See the results").click(timeout=180_000)
+    expect(page.locator("table").first).to_contain_text("run 1", ignore_case=True)
+    tab(page, "Models")
     page.locator("#evaluate [name=against]").select_option("silver")
     run_job(page, "Score")
     expect(page.locator(".figures dd")).to_have_text(

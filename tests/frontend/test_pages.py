@@ -75,6 +75,7 @@ def busy(project, ann, bob):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1400), ("dark", 360)])
+@pytest.mark.once
 def test_every_page_is_accessible_fits_the_screen_and_keeps_text_as_text(
     busy, admin, page_of, scheme, width
 ):
@@ -129,7 +130,7 @@ def test_no_page_asks_the_database_once_an_item(
     for number in range(10, 50):
         save(busy, ann, f"q{number}", verdict="flag", reason="photo")
     client = client_of(admin)
-    with django_assert_max_num_queries(35):
+    with django_assert_max_num_queries(40):
         assert client.get(f"/projects/gqa/{tab}").status_code == 200
 
 

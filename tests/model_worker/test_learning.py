@@ -12,7 +12,7 @@ from tests.builders import (
     run,
 )
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 
 def accuracy(project, **options):
