@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 from django.core.cache import cache
-from django.db.models import F, Q, QuerySet, Subquery
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from annotation.closeness import Closeness
@@ -49,7 +49,7 @@ def random_samples(project: Project) -> list[RandomSample]:
     imported = Revision.objects.filter(route=Route.IMPORT, batch__project=project).values("item")
     gold_splits = project.splits.filter(pk__in=imported.values("item__split"))
     samples = Sample.objects.filter(split__project=project).select_related("split")
-    found = [
+    found: list[tuple[str, str, QuerySet[Any, Any]]] = [
         (f"audit-{each.pk}", f"Audit {each.pk}", members.filter(sample__audits=each))
         for each in project.audits.all()
     ]
@@ -99,6 +99,9 @@ def quality_report(project: Project, sample: RandomSample) -> dict[str, Any]:
 
 def _members(sample: RandomSample) -> list[Member]:
     items = with_texts(Item.objects.filter(pk__in=sample.item_pks))
+    tuned_since = Q(
+        latest__shown_silver=None, machine__batch__tuning__created_at__gt=F("latest__created_at")
+    )
     rows = items.order_by(bytewise("question_id")).values_list(
         "split__name",
         "latest__state",
@@ -107,8 +110,7 @@ def _members(sample: RandomSample) -> list[Member]:
         "latest__question",
         "official__type",
         Subquery(live_revisions().order_by("pk").values("route")[:1]),
-        Q(latest__shown_silver=None, machine__batch__tuning__created_at__gt=F("latest__created_at"))
-        & ~Q(split__role=SplitRole.TEST),
+        ExpressionWrapper(tuned_since & ~Q(split__role=SplitRole.TEST), BooleanField()),
     )
     return list(map(Member._make, rows))
 

@@ -65,8 +65,7 @@ def answer_vocabulary(project: Project) -> list[str]:
     typed = Revision.objects.filter(item__project=project, undone_by=None, state=State.GOLD)
     typed = typed.exclude(item__in=half_judged(project))
     machine = until_next_batch(project, "answers", lambda: _by_frequency(silver, "answer"))
-    rules = (row.rule for row in live_rules(project).values())
-    labels = {part.canonical for rule in rules for part in (rule, *rule.senses)} - {""}
+    labels = {label for row in live_rules(project).values() for label in row.rule.labels}
     ranked = [answer for answer in machine if answer in labels]
     return list(
         dict.fromkeys([*ranked, *sorted(labels), *machine, *_by_frequency(typed, "answer")])

@@ -116,7 +116,7 @@ class TranslationCache:
         # In one order, or two workers that made the same outputs could wait for each other.
         rows = sorted((self._hash(key), output) for key, output in values.items())
         CachedTranslation.objects.bulk_create(
-            [CachedTranslation(*row) for row in rows], ignore_conflicts=True
+            [CachedTranslation(key, output) for key, output in rows], ignore_conflicts=True
         )
 
     def _hash(self, key: str) -> str:

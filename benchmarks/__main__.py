@@ -13,7 +13,6 @@ NAMES = [
     "model",
     "review",
     "risk",
-    "scale",
     "tuning",
 ]
 

@@ -98,7 +98,7 @@ class Clusters(ClusterView):
         form = self.valid(ClusterFilterSerializer, data=request.query_params)
         clusters = all_clusters(self.project)
         found = find_clusters(clusters, **form)
-        page = list(self.paginate_queryset(found) or [])  # type: ignore[arg-type]
+        page = list(self.paginate_queryset(found) or [])
         cards = cluster_cards(self.project, page, label_owners(clusters), self.user)
         return self.get_paginated_response(ClusterSerializer(cards, many=True).data)
 

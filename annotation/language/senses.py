@@ -64,6 +64,10 @@ class Rule:
     senses: tuple[Sense, ...] = ()
 
     @property
+    def labels(self) -> set[str]:
+        return {self.canonical, *(sense.canonical for sense in self.senses)} - {""}
+
+    @property
     def needs_items(self) -> bool:
         return any(sense.by not in ("form", VARIANTS) for sense in self.senses)
 

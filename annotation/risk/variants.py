@@ -60,7 +60,9 @@ def with_variants(project: Project, pairs: Sequence[tuple[int, Pair]]) -> list[P
     keys = {_key(english) for _, pair in pairs for english in pair[:2]}
     rows = Variants.objects.filter(project=project, key__in=keys)
     known = {
-        (field, english): [(*each[:2], set(each[2]), each[3]) for each in wordings]
+        (field, english): [
+            (text, silver, set(items), rest) for text, silver, items, rest in wordings
+        ]
         for field, english, wordings in rows.values_list("field", "english", "wordings")
     }
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -24,7 +25,7 @@ def normalize(project: str, accept_safe: bool) -> Output:
     accepted = safe_rules.accept_safe(found, None) if accept_safe else None
     clusters = all_clusters(found)
     types = answer_types(clusters)
-    report = {
+    report: dict[str, Any] = {
         "change": accepted and accepted.change,
         "rules": accepted.rules if accepted else 0,
         "before": accepted.before if accepted else types["normalised"],
