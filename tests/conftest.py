@@ -21,11 +21,14 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db", "vaglio", "gqa"} & set(item.fixturenames):
             item.add_marker("database")
+    yield
+    # The longest first, or one process would end on them alone.
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
 
 
 @pytest.hookimpl(wrapper=True)
