@@ -27,8 +27,9 @@ def pytest_collection_modifyitems(items):
         if {"db", "transactional_db", "vaglio", "gqa"} & set(item.fixturenames):
             item.add_marker("database")
     yield
-    # The longest first, or one process would end on them alone.
-    items.sort(key=lambda item: not item.get_closest_marker("slow"))
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        # The longest first, or one process would end on them alone.
+        items.sort(key=lambda item: not item.get_closest_marker("slow"))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,10 +1,13 @@
 import os
+import threading
 
 import pytest
+from django.core.signals import request_finished, request_started
 from playwright.sync_api import expect, sync_playwright
 
 from tests import needs
 from tests.conftest import PASSWORD
+from tests.installation import eventually
 
 expect.set_options(timeout=30_000)
 
@@ -46,7 +49,28 @@ def open_browser(browser):
 
 
 @pytest.fixture
-def page_of(live_server, empty_project, open_browser):
+def requests_ended():
+    """The tables must not be emptied under a request that a closed page left behind."""
+    running = set()
+
+    def started(**_):
+        running.add(threading.current_thread())
+
+    def finished(**_):
+        running.discard(threading.current_thread())
+
+    request_started.connect(started)
+    request_finished.connect(finished)
+    yield
+    eventually(
+        lambda: not any(thread.is_alive() for thread in running - {threading.current_thread()})
+    )
+    request_started.disconnect(started)
+    request_finished.disconnect(finished)
+
+
+@pytest.fixture
+def page_of(live_server, empty_project, requests_ended, open_browser):
     def visit(user, path="/projects/gqa/review/", **options):
         page = open_browser(live_server.url, user.username, **options)
         page.goto(path)

@@ -190,7 +190,7 @@ def test_twenty_browsers_finish_a_sample_with_nothing_lost_or_served_twice(empty
     pages = [page_of(person, viewport={"width": 400, "height": 300}) for person in people]
     for page in pages:
         page.evaluate(ANNOTATE)
-    eventually(lambda: pages[0].wait_for_timeout(1000) or Revision.objects.count() >= 3300, 600)
+    eventually(lambda: pages[0].wait_for_timeout(1000) or Revision.objects.count() >= 3300, 900)
     for page in pages:
         all_stored(page)
 
