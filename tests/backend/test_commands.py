@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 
 from tests.builders import (
     changed,
@@ -45,6 +46,7 @@ def test_a_failure_is_one_plain_line_and_changes_nothing(vaglio):
     assert "There is no project 'new'" in vaglio.command("stats", "new").stderr
 
 
+@pytest.mark.once
 def test_a_model_that_cannot_be_fetched_fails_plainly(vaglio):
     vaglio("import", "gqa", "--split", "train", "--source", file_of(english()))
     vaglio.env |= {"HF_HUB_OFFLINE": "1", "HF_HOME": str(scratch())}
@@ -54,12 +56,14 @@ def test_a_model_that_cannot_be_fetched_fails_plainly(vaglio):
     assert len(done.stderr.splitlines()) == 1
 
 
+@pytest.mark.once
 def test_the_home_is_private(vaglio):
     vaglio("user", "add", "boss", "--role", "admin")
     for path in (vaglio.home, vaglio.home / "secret_key"):
         assert not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
 
 
+@pytest.mark.once
 def test_settings_roles_members_samples_and_several_training_splits(vaglio):
     vaglio("import", "gqa", "--split", "one", "--target", file_of(italian()))
     vaglio(
@@ -85,6 +89,7 @@ def test_settings_roles_members_samples_and_several_training_splits(vaglio):
     assert vaglio("evaluate", "gqa", "--split", "one", "--run", trained["run"])["total"] == 6
 
 
+@pytest.mark.once
 def test_help_loads_no_django_and_the_web_process_no_torch(vaglio):
     script = """
 import json, sys

@@ -169,6 +169,8 @@ def test_work_goes_on_while_the_server_is_killed_and_restarted(vaglio, open_brow
 # Types a correction and presses Enter whenever an item is on show and few saves are waiting.
 ANNOTATE = """() => {
   window.served = [];
+  // Every item is corrected here, and hints for all of them would only slow the test.
+  for (const id of ["offers", "findings"]) document.getElementById(id).dataset.url = "data:,";
   setInterval(() => {
     const id = document.querySelector("[data-question-id]")?.dataset.questionId;
     if (!id || localStorage.length > 2) return;
