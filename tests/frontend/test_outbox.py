@@ -184,6 +184,7 @@ ANNOTATE = """() => {
 
 
 @pytest.mark.slow
+@pytest.mark.once  # test_leases.py runs the same race through the API on both databases
 def test_twenty_browsers_finish_a_sample_with_nothing_lost_or_served_twice(empty_project, page_of):
     data = needs.real_data()
     load(empty_project, source=data / "en/testdev.json.gz", target=data / "it/testdev.json.gz")
