@@ -1,7 +1,6 @@
 """What a person needs in order to decide a cluster, or to split it."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from annotation.cards import Card, item_cards
@@ -30,12 +29,11 @@ class ClusterCard(NamedTuple):
     shared_with: dict[str, list[str]]  # for each label in sight, the other answers that have it
 
 
-@dataclass
-class Outcome:
+class Outcome(NamedTuple):
     """The items that one sense takes or, for the last outcome, that none does."""
 
-    items: int = 0
-    examples: list[Card] = field(default_factory=list)
+    items: int
+    examples: list[Card]
 
 
 def cluster_cards(

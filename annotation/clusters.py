@@ -11,11 +11,11 @@ from django.db.models import Count, F, Max, Min, QuerySet
 from annotation.errors import Refused
 from annotation.language.folding import fold
 from annotation.language.senses import Rule, Use
-from annotation.models import AnswerRule, Project, Silver
+from annotation.models import AnswerRule, Project
 from annotation.normalising import Normaliser
 from annotation.rules import live_rules
 from annotation.stats import until_next_batch
-from annotation.texts import read_texts, with_texts
+from annotation.texts import read_texts, translated
 
 RARE = 2  # The paper leaves alone answers with no more questions than this.
 
@@ -78,22 +78,16 @@ def answer_types(clusters: list[Cluster]) -> dict[str, int]:
 
 
 def cluster_items(project: Project, english: str) -> QuerySet[Any]:
-    items = _translated(project).filter(source__answer=english, english__pk__isnull=False)
+    items = translated(project.items.all()).filter(source__answer=english)
     if not items.exists():
         raise Refused(f"No translated item has the English answer '{english}'.")
     return items
 
 
-def _translated(project: Project) -> QuerySet[Any]:
-    items = with_texts(project.items.all()).filter(machine__pk__isnull=False)
-    return items.exclude(machine__method=Silver.Method.FAILED)
-
-
 def _census(project: Project) -> dict[str, tuple[dict[str, int], dict[str, list[int]]]]:
     # The first and last item of each third of a form are its examples, found in the same scan.
     groups = (
-        _translated(project)
-        .filter(english__pk__isnull=False)
+        translated(project.items.all())
         .annotate(third=F("pk") % 3)
         .values_list("english__answer", "machine__answer", "third")
         .annotate(Count("pk"), Min("pk"), Max("pk"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import uuid4
 
 from django.db.models import F, QuerySet
@@ -16,9 +16,9 @@ from annotation.language.alignment import Alignment
 from annotation.language.checks.checker import Checker
 from annotation.language.fixes import Fix
 from annotation.language.memory import Memory, Offer, Shown
-from annotation.models import Item, Project, Revision, Silver, SplitRole, State
+from annotation.models import Item, Project, Revision, SplitRole, State
 from annotation.stats import item_count, until_next_batch
-from annotation.texts import with_texts
+from annotation.texts import translated
 
 SAMPLE_SIZE = 20_000
 MOST_REVISIONS = 10_000  # the newest, on starting
@@ -31,12 +31,6 @@ class MachineText(NamedTuple):
     source_answer: str
     question: str
     answer: str
-
-
-def translated(items: QuerySet[Item]) -> QuerySet[Any]:
-    """Those with English and a usable machine text."""
-    usable = [method for method in Silver.Method if method != Silver.Method.FAILED]
-    return with_texts(items).filter(english__pk__isnull=False, machine__method__in=usable)
 
 
 def machine_texts(items: QuerySet[Item]) -> Iterator[MachineText]:

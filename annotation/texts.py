@@ -57,6 +57,12 @@ def with_texts(items: QuerySet[Item]) -> QuerySet[Any]:
     )
 
 
+def translated(items: QuerySet[Item]) -> QuerySet[Any]:
+    """Those with English and a usable machine text."""
+    usable = [method for method in Silver.Method if method != Silver.Method.FAILED]
+    return with_texts(items).filter(english__pk__isnull=False, machine__method__in=usable)
+
+
 def has_silver() -> Exists:
     """Whether the outer query's item has a machine translation."""
     return Exists(Silver.objects.filter(item=OuterRef("pk")))

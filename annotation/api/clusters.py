@@ -5,13 +5,17 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Pages, ProjectView
+from annotation.api.base import Pages
 from annotation.api.items import ItemSerializer
-from annotation.api.rules import AnswerRuleSerializer, RuleChangeSerializer, RuleDraftSerializer
+from annotation.api.rules import (
+    AnswerRuleSerializer,
+    RuleChangeSerializer,
+    RuleDraftSerializer,
+    RuleView,
+)
 from annotation.cluster_cards import cluster_cards, preview
 from annotation.clusters import VIEWS, all_clusters, find_clusters
 from annotation.collisions import accept_collision, find_collisions, label_owners
-from annotation.models import Role
 from annotation.rules import checked_rule
 
 
@@ -84,11 +88,7 @@ class AcceptCollisionSerializer(serializers.Serializer[object]):
     english = _exact_texts(help_text="Default: the answers that share it now")
 
 
-class ClusterView(ProjectView):
-    read_role = write_role = Role.REVIEWER
-
-
-class Clusters(ClusterView):
+class Clusters(RuleView):
     serializer_class = ClusterSerializer
     pagination_class = Pages
 
@@ -103,7 +103,7 @@ class Clusters(ClusterView):
         return self.get_paginated_response(ClusterSerializer(cards, many=True).data)
 
 
-class Preview(ClusterView):
+class Preview(RuleView):
     serializer_class = RulePreviewSerializer
 
     @extend_schema(request=RuleTrialSerializer)
@@ -115,7 +115,7 @@ class Preview(ClusterView):
         return self.show({"outcomes": outcomes, "types": types})
 
 
-class Collisions(ClusterView):
+class Collisions(RuleView):
     serializer_class = CollisionSerializer
 
     @extend_schema(responses=CollisionSerializer(many=True))

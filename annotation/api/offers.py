@@ -6,25 +6,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import ProjectView
-from annotation.formats.text import MAX_TEXT_LENGTH
+from annotation.api.checks import DraftSerializer
 from annotation.models import Role
 from annotation.offers import offers_in_hand
 
 
-def _shown() -> serializers.CharField:
-    return serializers.CharField(
-        allow_blank=True, trim_whitespace=False, max_length=MAX_TEXT_LENGTH
-    )
-
-
-class ShownSerializer(serializers.Serializer[object]):
-    question_id = serializers.CharField(trim_whitespace=False)
-    question = _shown()
-    answer = _shown()
-
-
 class HandSerializer(serializers.Serializer[object]):
-    items = serializers.ListField(child=ShownSerializer(), max_length=200)
+    items = serializers.ListField(child=DraftSerializer(), max_length=200)
 
 
 class OfferSerializer(serializers.Serializer[Any]):
