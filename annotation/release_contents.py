@@ -1,29 +1,17 @@
 """What goes into each file of a release."""
 
-from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-import orjson
-
-from annotation.database import bytewise
 from annotation.formats import release as files
-from annotation.formats.gqa import lxmert_record
 from annotation.models import (
     FeatureSet,
-    Item,
     Project,
-    Revision,
-    Silver,
-    Split,
-    SplitRole,
-    State,
-    Verdict,
 )
 from annotation.normalising import Normaliser
 from annotation.progress import Progress
-from annotation.texts import ItemText, read_texts, with_texts
+from annotation.release_items import ItemWriter
 
 
 class ReleaseWriter:
@@ -32,16 +20,15 @@ class ReleaseWriter:
         self.folder = folder
         self.progress = progress
         self.normaliser = Normaliser(project)
-        self.labels: set[str] = set()
-        self.origins: Counter[str] = Counter()
+        self.items = ItemWriter(folder, self.normaliser, progress)
 
     def write(self, feature_sets: list[FeatureSet]) -> dict[str, Any]:
         self.folder.mkdir()
         self.progress.stage("Writing the release", self.project.items.count())
         splits = sorted(self.project.splits.all(), key=lambda split: split.name)
         with (self.folder / files.ITEMS).open("wb") as lines:
-            counts = {split.name: self._write_split(split, lines) for split in splits}
-        labels = sorted(label for label in self.labels if label.strip())
+            counts = {split.name: self.items.write_split(split, lines) for split in splits}
+        labels = sorted(label for label in self.items.labels if label.strip())
         files.write_json(self.folder / "trainval_label2ans.json", labels)
         files.write_json(
             self.folder / "trainval_ans2label.json",
@@ -54,7 +41,7 @@ class ReleaseWriter:
             "synthetic": self.project.synthetic,
             "splits": counts,
             "answers": len(labels),
-            "translation_models": dict(sorted(self.origins.items())),
+            "translation_models": dict(sorted(self.items.origins.items())),
             "rule_version": self.normaliser.version,
             "fix_rules": self.normaliser.improver.describe(),
             "samples": [
@@ -67,77 +54,3 @@ class ReleaseWriter:
         }
         files.write_json(self.folder / files.MANIFEST, manifest)
         return manifest
-
-    def _write_split(self, split: Split, lines: IO[bytes]) -> dict[str, Any]:
-        trains = split.role != SplitRole.TEST
-        items = with_texts(split.items.all()).order_by(bytewise("question_id"))
-        images, count = set(), 0
-        states: Counter[str] = Counter()
-        with (
-            files.JsonList(self.folder / f"{split.name}.json") as best_file,
-            files.JsonList(self.folder / f"{split.name}_gold.json") as gold_file,
-        ):
-            for count, text in enumerate(read_texts(items), 1):
-                item = _released(split.name, text, self.normaliser)
-                lines.write(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE))
-                ids = (text.question_id, text.image_id)
-                states[item["state"]] += 1
-                best = item["gold"] or item["normalised"]
-                if best and item["state"] != State.EXCLUDED:
-                    answer = (item["canonical"] or "") if trains else best["answer"]
-                    best_file.append(lxmert_record(*ids, best["question"], answer))
-                    if trains:
-                        self.labels.add(answer)
-                if gold := item["gold"]:
-                    gold_file.append(lxmert_record(*ids, gold["question"], gold["answer"]))
-                if text.silver_origin:
-                    self.origins[text.silver_origin] += 1
-                images.add(text.image_id)
-                if count % 1000 == 0:
-                    self.progress.advance(1000)
-        self.progress.advance(count % 1000)
-        return {
-            "role": split.role,
-            "items": count,
-            "images": len(images),
-            "exported": best_file.length,
-            "gold": gold_file.length,
-            "unresolved": states[State.DISPUTED] + states[State.FLAGGED],
-            "untranslated": count - best_file.length - states[State.EXCLUDED],
-            "exclusions": _exclusions(split),
-        }
-
-
-def _exclusions(split: Split) -> dict[str, str]:
-    """The reason for each excluded item, by question id."""
-    rulings = Revision.objects.filter(item__split=split, verdict=Verdict.EXCLUDE, undone_by=None)
-    items = with_texts(Item.objects.filter(pk__in=rulings.values("item")))
-    standing = rulings.filter(item__in=items.filter(latest__state=State.EXCLUDED).values("pk"))
-    in_order = standing.order_by(bytewise("item__question_id"), "pk")
-    return dict(in_order.values_list("item__question_id", "comment"))
-
-
-def _released(split: str, text: ItemText, normaliser: Normaliser) -> files.ReleasedItem:
-    machine = _text(text.silver_question, text.silver_answer)
-    failed = text.silver_method == Silver.Method.FAILED
-    usable = _text(*normaliser.silver(text)) if machine and not failed else None
-    state = text.state
-    gold = _text(text.revised_question, text.revised_answer) if state == State.GOLD else None
-    return {
-        "split": split,
-        "question_id": text.question_id,
-        "image_id": text.image_id,
-        "type": text.type or None,
-        "state": state,
-        "source": _text(text.source_question, text.source_answer),
-        "machine": machine
-        and {**machine, "origin": text.silver_origin or "", "method": text.silver_method or ""},
-        "normalised": usable,
-        "gold": gold,
-        "canonical": text.canonical if gold else usable and usable["answer"],
-        "chosen_by": text.chosen_by,
-    }
-
-
-def _text(question: str | None, answer: str | None) -> files.Text | None:
-    return None if question is None or answer is None else {"question": question, "answer": answer}

@@ -54,12 +54,3 @@ def move_into_place(finished: Path, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)  # left by a crash before that row was committed
     folder.parent.mkdir(exist_ok=True)
     finished.rename(folder)
-
-
-def copy_release(release: Release, out: Path) -> None:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        for name in release.file_names:
-            shutil.copyfile(release.folder / name, out / name)
-    except OSError as error:
-        raise Refused(f"The release cannot be written to {out}: {error.strerror}.") from None

@@ -1,3 +1,4 @@
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, status
 from rest_framework.request import Request
@@ -77,3 +78,11 @@ class OwnToken(View):
 def _link(request: Request, user: User) -> Response:
     link = request.build_absolute_uri(accounts.password_link(user))
     return Response({"username": user.username, "link": link}, status.HTTP_201_CREATED)
+
+
+routes = [
+    path("users/", UserList.as_view(), name="users"),
+    path("users/<str:username>/", UserDetail.as_view(), name="user"),
+    path("users/<str:username>/link/", PasswordLink.as_view(), name="password-link"),
+    path("token/", OwnToken.as_view(), name="token"),
+]

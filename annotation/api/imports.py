@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -45,3 +46,8 @@ class Inbox(View):
     @extend_schema(responses={200: {"type": "array", "items": {"type": "string"}}})
     def get(self, request: Request) -> Response:
         return Response(inputs.inbox_names())
+
+
+routes = [
+    path("imports/", Imports.as_view(), name="imports"),
+]

@@ -1,7 +1,5 @@
-from dataclasses import asdict
-
 from django.db.models import QuerySet
-from drf_spectacular.types import OpenApiTypes
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, status
 from rest_framework.request import Request
@@ -10,7 +8,7 @@ from rest_framework.response import Response
 from annotation import projects
 from annotation.api.base import ProjectView, View
 from annotation.models import Project, Role, Split
-from annotation.stats import answer_vocabulary, project_stats
+from annotation.stats import answer_vocabulary
 
 _OPTIONAL = {"required": False}
 _PREFIX = {"trim_whitespace": False}
@@ -68,16 +66,6 @@ class ProjectDetail(ProjectView):
         return self.show(projects.change_settings(self.project, **changes))
 
 
-class Stats(ProjectView):
-    read_role = Role.ANNOTATOR
-
-    @extend_schema(responses=OpenApiTypes.OBJECT)
-    def get(self, request: Request, **path: str) -> Response:
-        """The same document as `vaglio stats --json`."""
-        stats = project_stats(self.project)
-        return Response({"splits": {name: asdict(counts) for name, counts in stats.items()}})
-
-
 class Answers(ProjectView):
     read_role = Role.ANNOTATOR
 
@@ -93,3 +81,10 @@ class SplitDetail(ProjectView):
     def patch(self, request: Request, project: str, split: str) -> Response:
         role = self.valid(SplitSerializer)["role"]
         return self.show(projects.set_split_role(projects.get_split(self.project, split), role))
+
+
+routes = [
+    path("", ProjectDetail.as_view(), name="project"),
+    path("splits/<str:split>/", SplitDetail.as_view(), name="split"),
+    path("answers/", Answers.as_view(), name="answers"),
+]

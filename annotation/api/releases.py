@@ -1,5 +1,6 @@
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404, StreamingHttpResponse
+from django.urls import path
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -55,3 +56,10 @@ class ReleaseFile(Download, ReleaseView):
         if name not in release.file_names:
             raise Http404("The release has no such file.")
         return FileResponse((release.folder / name).open("rb"), as_attachment=True)
+
+
+routes = [
+    path("releases/", ReleaseList.as_view(), name="releases"),
+    path("releases/<int:pk>/zip/", ReleaseZip.as_view(), name="release-zip"),
+    path("releases/<int:pk>/files/<str:name>", ReleaseFile.as_view(), name="release-file"),
+]

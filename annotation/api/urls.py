@@ -16,16 +16,16 @@ from annotation.api import (
     review,
     rules,
     samples,
+    stats,
     translations,
 )
 
 app_name = "api"
 
 in_project = [
-    path("", projects.ProjectDetail.as_view(), name="project"),
-    path("stats/", projects.Stats.as_view(), name="stats"),
-    path("splits/<str:split>/", projects.SplitDetail.as_view(), name="split"),
-    path("imports/", imports.Imports.as_view(), name="imports"),
+    *projects.routes,
+    *stats.routes,
+    *imports.routes,
     *translations.routes,
     *checks.routes,
     *fixes.routes,
@@ -34,7 +34,6 @@ in_project = [
     path("photos/<int:pk>/", items.PhotoFile.as_view(), name="photo"),
     path("queue/", review.Queue.as_view(), name="queue"),
     path("revisions/", review.Revisions.as_view(), name="revisions"),
-    path("answers/", projects.Answers.as_view(), name="answers"),
     path("clusters/", clusters.Clusters.as_view(), name="clusters"),
     path("clusters/preview/", clusters.Preview.as_view(), name="cluster-preview"),
     path("collisions/", clusters.Collisions.as_view(), name="collisions"),
@@ -52,9 +51,7 @@ in_project = [
     path("samples/", samples.SampleList.as_view(), name="samples"),
     path("samples/<int:pk>/", samples.SampleDetail.as_view(), name="sample"),
     path("agreement/", samples.Agreement.as_view(), name="agreement"),
-    path("releases/", releases.ReleaseList.as_view(), name="releases"),
-    path("releases/<int:pk>/zip/", releases.ReleaseZip.as_view(), name="release-zip"),
-    path("releases/<int:pk>/files/<str:name>", releases.ReleaseFile.as_view(), name="release-file"),
+    *releases.routes,
     *experiments.routes,
     path("jobs/", jobs.JobList.as_view(), name="jobs"),
     path("jobs/<int:pk>/", jobs.JobDetail.as_view(), name="job"),
@@ -68,8 +65,5 @@ urlpatterns = [
     path("projects/<str:project>/", include(in_project)),
     path("inflections/", inflections.Inflections.as_view(), name="inflections"),
     path("inbox/", imports.Inbox.as_view(), name="inbox"),
-    path("users/", accounts.UserList.as_view(), name="users"),
-    path("users/<str:username>/", accounts.UserDetail.as_view(), name="user"),
-    path("users/<str:username>/link/", accounts.PasswordLink.as_view(), name="password-link"),
-    path("token/", accounts.OwnToken.as_view(), name="token"),
+    *accounts.routes,
 ]

@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from annotation.errors import Refused
-from annotation.formats.files import open_input
-from annotation.formats.gqa import parse_question
-from annotation.formats.json_records import read_records
+from annotation.formats.question_files import read_questions
 from annotation.progress import Progress
 
 TEXT_PARTS = ("source", "target", "gold")
@@ -67,9 +65,8 @@ class Staging:
         return Refused(f"{name}: record {record.number:,}: question {record.question_id}: {cause}.")
 
     def _load(self, part: str) -> None:
-        with open_input(self.paths[part], self.progress) as stream:
-            records = read_records(stream, parse_question)
-            self.size += self._database.executemany(
-                f"INSERT INTO record VALUES ({', '.join('?' * len(Record._fields))})",
-                ((part, number, *question) for number, question in records),
-            ).rowcount
+        questions = read_questions(self.paths[part], self.progress)
+        self.size += self._database.executemany(
+            f"INSERT INTO record VALUES ({', '.join('?' * len(Record._fields))})",
+            ((part, number, *question) for number, question in questions),
+        ).rowcount

@@ -2,7 +2,20 @@
 
 import click
 
-from backend.cli import accounts, answers, checks, data, experiments, fixes, servers, translation
+from backend.cli import (
+    accounts,
+    answers,
+    checks,
+    experiments,
+    exporting,
+    fixes,
+    importing,
+    projects,
+    publishing,
+    samples,
+    servers,
+    translation,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -11,23 +24,19 @@ def main() -> None:
     """Carry a visual question answering data set into another language."""
 
 
-for command in (
-    servers.serve,
-    servers.worker,
-    accounts.user,
-    data.import_,
-    data.undo,
-    data.project_settings,
-    data.split_role,
-    *translation.commands,
-    answers.normalize,
-    answers.rules,
-    answers.inflect,
-    data.sample,
-    *checks.commands,
-    *fixes.commands,
-    data.export,
-    data.stats,
-    *experiments.commands,
+for area in (
+    servers,
+    accounts,
+    importing,
+    projects,
+    translation,
+    answers,
+    samples,
+    checks,
+    fixes,
+    exporting,
+    publishing,
+    experiments,
 ):
-    main.add_command(command)
+    for command in area.commands:
+        main.add_command(command)

@@ -101,3 +101,6 @@ def _with_password(output: Output, generated: str | None) -> Output:
     return Output(
         output.document | {"password": generated}, f"{output.text}\npassword: {generated}"
     )
+
+
+commands = [user]

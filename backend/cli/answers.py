@@ -5,9 +5,7 @@ import click
 
 from annotation.errors import Refused
 from annotation.progress import Progress
-from backend.cli.base import Output, reports
-
-path = click.Path(path_type=Path)
+from backend.cli.base import Output, path, reports
 
 
 @click.command()
@@ -122,3 +120,6 @@ def inflect(language: str, file: Path) -> Output:
     with open_input(file, Progress()) as stream:
         answers = [agree(**pair).answer for pair in read_lines(stream, checked_pair)]
     return Output({"answers": answers}, "\n".join(answers))
+
+
+commands = [normalize, rules, inflect]

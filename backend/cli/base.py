@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -15,6 +16,8 @@ from annotation.progress import Progress
 
 if TYPE_CHECKING:
     from annotation.jobs.lifecycle import Order
+
+path = click.Path(path_type=Path)
 
 
 class Output(NamedTuple):

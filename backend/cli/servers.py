@@ -63,3 +63,6 @@ def worker(queues: tuple[str, ...]) -> None:
     with started(), suppress(KeyboardInterrupt), running_workers(queues):
         click.echo(f"Serving {', '.join(queues)}. Ctrl-C stops.")
         threading.Event().wait()
+
+
+commands = [serve, worker]

@@ -1,4 +1,4 @@
-"""Releases, runs and their features."""
+"""Runs and their features."""
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -13,11 +13,6 @@ from frontend.views import findings
 from frontend.views.base import Context, SignedInRequest, project_page
 
 NEWEST_SCORES = 30
-
-
-@project_page("releases", Role.REVIEWER)
-def releases(request: SignedInRequest, project: Project) -> Context:
-    return {"releases": project.releases.all()}
 
 
 @project_page("models", Role.REVIEWER)
@@ -66,7 +61,6 @@ def features(request: SignedInRequest, project: Project) -> Context:
 
 
 routes = [
-    path("releases/", releases, name="releases"),
     path("models/", models, name="models"),
     path("models/runs/<int:pk>/", run, name="run"),
     path("models/features/", features, name="features"),

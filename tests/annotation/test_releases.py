@@ -8,7 +8,7 @@ from django.db import connection
 
 from annotation.formats.release import read_items
 from annotation.projects import set_split_role
-from annotation.release_contents import ReleaseWriter
+from annotation.release_items import ReleaseWriter
 from tests.builders import (
     answers,
     changed,

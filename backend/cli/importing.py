@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import click
+
+from annotation.errors import Refused
+from backend.cli.base import Output, path, reports, run_job
+
+
+@click.command("import")
+@click.argument("project")
+@click.option("--split", default="", metavar="NAME", help="The split that the questions are in.")
+@click.option("--language", metavar="CODE", help="A new project's language.  [default: it]")
+@click.option("--source", type=path, help="English questions.")
+@click.option("--target", type=path, help="Machine translations.")
+@click.option("--gold", type=path, help="Translations that people validated.")
+@click.option("--images", type=path, help="A folder or zip of photos.")
+@click.option("--features", type=path, help="Region features in LXMERT's TSV format.")
+@click.option("--object-labels", type=path, help="[default: objects_vocab.txt beside the features]")
+@click.option("--scene-graphs", type=path, help="GQA's scene graphs.")
+@click.option("--dry-run", is_flag=True, help="Check the files and change nothing.")
+@reports
+def import_(
+    project: str, split: str, language: str | None, dry_run: bool, **files: Path | None
+) -> Output:
+    """Import files, plain or gzipped, creating the project if need be."""
+    from annotation.importing.job import order_import
+    from annotation.projects import project_for_import
+
+    given = {part: file for part, file in files.items() if file}
+    with project_for_import(project, language) as found:
+        result = run_job(order_import(found, split, given, dry_run))
+        text = (
+            "The files can be imported."
+            if dry_run
+            else f"Job {result['job']} imported into {project}."
+        )
+        if stored := found.splits.filter(name__iexact=split).first():
+            text += f" {stored.name} is a {stored.role} split."
+    return Output(result, text)
+
+
+@click.command()
+@click.argument("project")
+@click.argument("job", type=int)
+@reports
+def undo(project: str, job: int) -> Output:
+    """Take back the newest import or translation, if nobody has worked on it."""
+    from annotation.batches import undo_job
+    from annotation.projects import get_project
+
+    if not (found := get_project(project).jobs.filter(pk=job).first()):
+        raise Refused(f"Project {project} has no job {job}.")
+    undo_job(found)
+    return Output({"job": job}, f"Undid job {job}: {found.title}.")
+
+
+commands = [import_, undo]

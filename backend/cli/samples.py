@@ -1,0 +1,32 @@
+import click
+
+from backend.cli.base import Output, reports
+
+
+@click.command()
+@click.argument("project")
+@click.option("--split", required=True, metavar="NAME")
+@click.option("--size", type=int, help="[default: 3000, or all of a smaller split]")
+@click.option("--seed", default=0, show_default=True)
+@click.option("--overlap", default=0.1, show_default=True, help="The share that two people judge.")
+@reports
+def sample(project: str, split: str, size: int | None, seed: int, overlap: float) -> Output:
+    """Draw a balanced random sample for the review queue."""
+    from tabulate import tabulate
+
+    from annotation.projects import get_project, get_split
+    from annotation.sampling import draw_sample, sample_question_ids
+
+    drawn = draw_sample(get_split(get_project(project), split), size, seed, overlap)
+    rows = [
+        [facet.replace("_", " "), gaps["in_split"], gaps["in_sample"], gaps["largest_gap_points"]]
+        for facet, gaps in drawn.balance.items()
+    ]
+    table = tabulate(rows, ["", "in the split", "in the sample", "largest gap (points)"])
+    return Output(
+        {"sample": drawn.pk, "balance": drawn.balance, "question_ids": sample_question_ids(drawn)},
+        f"Sample {drawn.pk} holds {drawn.size:,} items of {split}.\n{table}",
+    )
+
+
+commands = [sample]
