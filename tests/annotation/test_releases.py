@@ -8,7 +8,7 @@ from django.db import connection
 
 from annotation.formats.release import read_items
 from annotation.projects import set_split_role
-from annotation.release_items import ReleaseWriter
+from annotation.release_items import ItemWriter
 from tests.builders import (
     answers,
     changed,
@@ -75,7 +75,7 @@ def test_a_release_is_cut_only_when_the_data_has_changed(project, ann):
 
 def test_a_release_is_one_snapshot_and_keeps_no_save_waiting(project, ann, monkeypatch):
     load(project, "train", target=italian(3, 7))
-    write_split = ReleaseWriter._write_split
+    write_split = ItemWriter.write_split
 
     def save_elsewhere():
         save(project, ann, "q7", answer="tardi")
@@ -89,7 +89,7 @@ def test_a_release_is_one_snapshot_and_keeps_no_save_waiting(project, ann, monke
         return write_split(writer, split, lines)
 
     with monkeypatch.context() as patch:
-        patch.setattr(ReleaseWriter, "_write_split", save_in_between)
+        patch.setattr(ItemWriter, "write_split", save_in_between)
         assert exported(project, "train_gold.json") == []
     assert answers(exported(project, "train_gold.json")) == {"q7": "tardi"}
 
