@@ -7,7 +7,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable '.[models,dev]'
+	$(BIN)/pip install --constraint constraints.txt --editable '.[models,parquet,dev]'
 	$(BIN)/python -m compileall -q annotation backend frontend model_worker translation_worker
 	touch $@
 
