@@ -13,8 +13,8 @@ from annotation.errors import Refused
 from annotation.evaluation import grids, round_trip, scoring
 from annotation.evaluation.asking import TOP
 from annotation.evaluation.examples import Example
-from annotation.evaluation.lessons import Lessons, take_over
 from annotation.evaluation.origins import features_of
+from annotation.evaluation.training_data import TrainingData, take_over
 from annotation.experiments import get_run, order_table
 from annotation.formats.feature_store import Features, FeatureStore
 from annotation.importing.inputs import forget_uploads
@@ -89,14 +89,12 @@ def ask(
 def _train(context: JobContext, run: Run, release_id: int | None) -> Run:
     from model_worker.training import Training
 
-    lessons = Lessons.read(context, run, release_id)
+    data = TrainingData.read(context, run, release_id)
     recipe = recipe_with(run.recipe, run.overrides)
     earlier = run.continues.folder if run.continues else None
-    training = Training(
-        lessons.train, lessons.valid, lessons.features, recipe, run.seed, run.blind, earlier
-    )
+    training = Training(data.train, data.valid, data.features, recipe, run.seed, run.blind, earlier)
     folder, curves, device, weights = training.run(kept_path(context.job.pk), context)
-    stored = lessons.keep(context, folder, curves, device=device, weights=weights)
+    stored = data.keep(context, folder, curves, device=device, weights=weights)
     context.log(f"Stored {stored.name}.")
     return stored
 

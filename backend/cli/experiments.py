@@ -49,7 +49,7 @@ def train(project: str, settings: tuple[str, ...], **options: Any) -> Output:
 @reports
 def resume(project: str, job: int) -> Output:
     """Go on with a training that was stopped, from its last checkpoint."""
-    from annotation.evaluation.lessons import order_resumption
+    from annotation.evaluation.training_data import order_resumption
     from annotation.projects import get_project
 
     return _trained(run_job(order_resumption(get_project(project), job)))

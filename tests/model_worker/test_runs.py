@@ -11,8 +11,8 @@ from annotation.errors import Refused
 from annotation.evaluation.asking import order_asking
 from annotation.evaluation.examples import Example
 from annotation.evaluation.grids import order_grid
-from annotation.evaluation.lessons import order_resumption
 from annotation.evaluation.origins import features_of, set_origin
+from annotation.evaluation.training_data import order_resumption
 from annotation.experiments import order_evaluation, order_training
 from annotation.jobs.context import JobContext, Stopped
 from annotation.jobs.lifecycle import retry

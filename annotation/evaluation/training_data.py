@@ -24,7 +24,7 @@ from annotation.releases import current_release, get_release, move_into_place
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingData:
     run: Run  # not stored until it is trained
     features: FeatureStore
     train: list[Example]
