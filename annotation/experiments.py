@@ -7,6 +7,7 @@ from typing import Any
 
 from annotation.errors import Refused
 from annotation.evaluation.origins import choose_origin
+from annotation.extras import require_models
 from annotation.jobs.lifecycle import Order
 from annotation.language.inflecting import inflecting_grammar
 from annotation.models import Job, Project, Run, Score, SplitRole
@@ -33,6 +34,7 @@ def order_training(
     results: str | None = None,
 ) -> Order:
     """`features` is an origin. `results` is a split whose results table is filled afterwards."""
+    require_models("train")
     earlier = get_run(project, continues) if continues is not None else None
     recipe = recipe or (earlier.recipe if earlier else DEFAULT_RECIPE)
     overrides = _overrides(recipe, settings or {}, earlier)

@@ -7,6 +7,7 @@ from django.db.models import F, Q, QuerySet
 
 from annotation.batches import sweep_abandoned
 from annotation.errors import Refused
+from annotation.extras import require_models
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.jobs.sharing import divide
@@ -28,6 +29,7 @@ def order_translation(
     again: bool = False,
     answers_only: bool = False,
 ) -> Order:
+    require_models("translate")
     if not (project.yes_word and project.no_word):
         raise Refused(f"Set the words for yes and no in the settings of {project.name} first.")
     split = get_split(project, split).name if split else None

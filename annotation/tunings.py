@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from annotation.closeness import Closeness
 from annotation.database import bytewise
 from annotation.errors import Refused
+from annotation.extras import require_models
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.models import Job, Project, SplitRole, State
@@ -85,6 +86,7 @@ def hold_back(pairs: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]
 def order_tuning(
     project: Project, model: str | None = None, prefix: str | None = None, seed: int = 0
 ) -> Order:
+    require_models("translate")
     check_seed(seed)
     enough_pairs(project)
     model, prefix = base_model(project, model, prefix)

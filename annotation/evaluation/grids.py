@@ -8,6 +8,7 @@ from annotation.batches import discard
 from annotation.database import mark_changed
 from annotation.errors import Refused
 from annotation.experiments import absolute_if_folder
+from annotation.extras import require_models
 from annotation.formats.feature_store import FeatureStore, Regions, write_store
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
@@ -18,6 +19,7 @@ Extract = Callable[[Iterable[Path]], Iterator[Regions]]
 
 
 def order_grid(project: Project, model: str | None = None, every_photo: bool = False) -> Order:
+    require_models("train")
     if not Photo.objects.filter(project=project).exists():
         raise Refused(f"Project {project.name} has no photos. Import them first.")
     model = absolute_if_folder(model or DEFAULT_MODEL)
