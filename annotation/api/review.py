@@ -14,7 +14,7 @@ from annotation.models import FlagReason, Role, Route, Verdict
 from annotation.revisions import Save, StaleSave, save_revision
 from annotation.risk.order import keep_risk_fresh
 
-ROUTES = [route for route in Route if route != Route.IMPORT]
+ROUTES = [route for route in Route if route not in (Route.IMPORT, Route.EDITS)]
 
 
 def _question_ids(help_text: str) -> serializers.ListField:

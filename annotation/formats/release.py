@@ -10,6 +10,7 @@ from typing import Any, NotRequired, Self, TypedDict
 import orjson
 
 ITEMS = "items.jsonl"
+DETAILS = "details.jsonl"
 MANIFEST = "manifest.json"
 
 

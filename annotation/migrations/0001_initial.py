@@ -888,6 +888,7 @@ class Migration(migrations.Migration):
                             ("queue", "Queue"),
                             ("search", "Search"),
                             ("risk", "Risk"),
+                            ("edits", "Edits"),
                         ],
                         max_length=10,
                     ),

@@ -16,6 +16,7 @@ class Route(models.TextChoices):
     QUEUE = "queue"
     SEARCH = "search"
     RISK = "risk"
+    EDITS = "edits"
 
 
 class Verdict(models.TextChoices):
