@@ -1,12 +1,13 @@
 """Silver as the rules make it, and the text that a reviewer is first shown."""
 
-import re
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
 from annotation.improving import Improver
+from annotation.language.phrases import holds
 from annotation.language.senses import Use
+from annotation.messages import gettext
 from annotation.models import Project
 from annotation.rules import live_rules, rule_version
 from annotation.texts import ItemText
@@ -64,11 +65,11 @@ class Normaliser:
         else:
             (question, label), stored = self.silver(text), text.silver_answer or ""
         agreed = self.forms.grammar.agree(question, label, text.source_answer or "")
-        answer, reason = label, "Set by a rule"
+        answer, reason = label, gettext("Set by a rule")
         if text.revision_id and not judging_again:
             answer = stored
         elif agreed.noun:
-            answer, reason = agreed.answer, f"Agrees with “{agreed.noun}”"
+            answer, reason = agreed.answer, gettext("Agrees with “%s”") % agreed.noun
         elif stored in agreed.forms:
             answer = stored  # its ending came from the context
         elif _names(question, stored) and not _names(question, label):
@@ -87,4 +88,4 @@ class Normaliser:
 
 
 def _names(question: str, answer: str) -> bool:
-    return bool(answer and re.search(rf"(?<!\w){re.escape(answer)}(?!\w)", question))
+    return bool(answer) and holds(question, answer)

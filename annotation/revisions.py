@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
+from django.utils.translation import gettext
 
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
@@ -49,10 +50,10 @@ def save_revision(item: Item, author: User, save: Save) -> Revision:
             as_sent = _content(revision)
             refer_if_tainted(revision)
             if _content(stored) not in (as_sent, _content(revision)):
-                raise Refused("That save_id belongs to another save. Give each a new one.")
+                raise Refused(gettext("That save_id belongs to another save. Give each a new one."))
             return stored
         if not Item.objects.filter(pk=item.pk).exists():
-            raise Refused("The import that brought this item was undone.")
+            raise Refused(gettext("The import that brought this item was undone."))
         revision.shown_silver = item.silvers.filter(pk=save.shown_silver or 0).first()
         if save.replaces:
             undo(item.project, author, item.revisions.filter(author=author, save_id=save.replaces))
@@ -77,17 +78,19 @@ def save_revision(item: Item, author: User, save: Save) -> Revision:
 
 
 def _checked(item: Item, author: User, save: Save) -> Revision:
-    question = clean_text(save.question.strip(), "The question")
-    answer = clean_text(save.answer.strip(), "The answer")
-    comment = clean_text(save.comment.strip(), "The comment")
-    if save.verdict == Verdict.VALIDATE and not (question and answer):
-        raise Refused(f"The {'answer' if question else 'question'} cannot be empty.")
+    question = clean_text(save.question.strip(), gettext("The question"))
+    answer = clean_text(save.answer.strip(), gettext("The answer"))
+    comment = clean_text(save.comment.strip(), gettext("The comment"))
+    if save.verdict == Verdict.VALIDATE and not question:
+        raise Refused(gettext("The question cannot be empty."))
+    if save.verdict == Verdict.VALIDATE and not answer:
+        raise Refused(gettext("The answer cannot be empty."))
     if save.verdict == Verdict.FLAG and not save.reason:
-        raise Refused("A flag needs a reason.")
+        raise Refused(gettext("A flag needs a reason."))
     if save.verdict == Verdict.EXCLUDE and not author.is_reviewer:
-        raise PermissionDenied("Only a reviewer can exclude an item.")
+        raise PermissionDenied(gettext("Only a reviewer can exclude an item."))
     if save.verdict == Verdict.EXCLUDE and not comment:
-        raise Refused("Say why the item is excluded.")
+        raise Refused(gettext("Say why the item is excluded."))
     forms = item.project.answer_forms
     english = Source.objects.filter(item=item).values_list("answer", flat=True).first() or ""
     return Revision(

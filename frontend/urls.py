@@ -1,5 +1,7 @@
 from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, reverse_lazy
+from django.views.i18n import set_language
 
 from frontend.views import (
     admin,
@@ -45,6 +47,7 @@ urlpatterns = [
     path("people/", site.people, name="people"),
     path("accounts/", site.Account.as_view(), name="account"),
     path("accounts/login/", auth.LoginView.as_view(template_name="pages/login.html"), name="login"),
+    path("accounts/language/", login_not_required(set_language), name="set-language"),
     path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
     path(
         "accounts/password/<uidb64>/<token>/",

@@ -94,6 +94,22 @@ class Migration(migrations.Migration):
                     "guidelines",
                     models.TextField(blank=True, help_text="Markdown", max_length=20000),
                 ),
+                (
+                    "licence",
+                    models.CharField(
+                        blank=True,
+                        help_text="Of the released data, such as cc-by-sa-4.0",
+                        max_length=100,
+                    ),
+                ),
+                (
+                    "credit",
+                    models.TextField(
+                        blank=True,
+                        help_text="Whom the data card credits, as plain text",
+                        max_length=5000,
+                    ),
+                ),
                 ("synthetic", models.BooleanField(default=False)),
                 (
                     "version",

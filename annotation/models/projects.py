@@ -33,6 +33,12 @@ class Project(models.Model):
     back_translation_model = models.CharField(max_length=250, blank=True)
     back_translation_prefix = models.CharField(max_length=200, blank=True)
     guidelines = models.TextField(blank=True, max_length=20_000, help_text="Markdown")
+    licence = models.CharField(
+        max_length=100, blank=True, help_text="Of the released data, such as cc-by-sa-4.0"
+    )
+    credit = models.TextField(
+        blank=True, max_length=5000, help_text="Whom the data card credits, as plain text"
+    )
     synthetic = models.BooleanField(default=False)
     version = models.BigIntegerField(default=0, help_text="Grows with every change to the data")
     bulk_version = models.BigIntegerField(default=0, help_text="The same, for batches alone")
