@@ -3,18 +3,20 @@
 import secrets
 from collections.abc import Sequence
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import default_token_generator
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
-from rest_framework.authtoken.models import Token
 
 from annotation.database import validate
 from annotation.errors import Refused
 from annotation.models import Project, Role, User
+from annotation.tokens import revoke_token
 
 
 def generate_password() -> str:
@@ -61,6 +63,9 @@ def change_user(
         raise Refused(f"{user.username} is the only admin. Make someone else an admin first.")
     if projects is not None:
         user.projects.set(projects)
+    if not user.is_active:  # or they would work again once the account does
+        revoke_token(user)
+        _end_sessions(user)
     # What they can no longer review goes back to the others at once.
     reachable = user.reachable_projects() if user.is_active else Project.objects.none()
     user.leases.exclude(item__project__in=reachable).delete()
@@ -74,15 +79,9 @@ def password_link(user: User) -> str:
 
 
 def set_password(user: User, password: str) -> None:
+    """Their sessions, API token and password links stop working."""
     _hash_password(user, password)
-    user.save(update_fields=["password"])
-
-
-@transaction.atomic
-def new_token(user: User) -> str:
-    """The user's earlier token stops working."""
-    Token.objects.filter(user=user).delete()
-    return Token.objects.create(user=user).key
+    user.save(update_fields=["password", "token_hash", "token_made_at"])
 
 
 def create_first_admin() -> tuple[str, str] | None:
@@ -98,6 +97,12 @@ def create_first_admin() -> tuple[str, str] | None:
 
 def _admins() -> QuerySet[User]:
     return User.objects.filter(Q(role=Role.ADMIN) | Q(is_superuser=True), is_active=True)
+
+
+def _end_sessions(user: User) -> None:
+    for session in Session.objects.all():
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+            session.delete()
 
 
 def _hash_password(user: User, password: str) -> None:

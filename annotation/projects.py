@@ -4,18 +4,21 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.utils.translation import gettext
+
 from annotation.database import locked, mark_changed, validate
 from annotation.errors import Refused
 from annotation.language import language_tag
 from annotation.language.defaults import default_settings
 from annotation.models import Project, Split, SplitRole
+from annotation.models.accounts import live_projects
 
 DEFAULT_LANGUAGE = "it"
 
 
 def get_project(name: str) -> Project:
     try:
-        return Project.objects.get(name=name)
+        return live_projects().get(name=name)
     except Project.DoesNotExist:
         raise Refused(f"There is no project '{name}'. Importing a file creates one.") from None
 
@@ -25,8 +28,9 @@ def get_split(project: Project, name: str) -> Split:
     for split in splits:
         if split.name.lower() == name.lower():
             return split
-    known = ", ".join(split.name for split in splits) or "none yet"
-    raise Refused(f"Project {project.name} has no split '{name}'. Its splits: {known}.")
+    known = ", ".join(split.name for split in splits) or gettext("none yet")
+    message = gettext("Project %(project)s has no split '%(name)s'. Its splits: %(known)s.")
+    raise Refused(message % {"project": project.name, "name": name, "known": known})
 
 
 def create_project(name: str, language: str = DEFAULT_LANGUAGE, **settings: object) -> Project:

@@ -4,20 +4,21 @@ from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import accounts
+from annotation import accounts, tokens
 from annotation.api.base import View
-from annotation.models import Project, Role, User
+from annotation.models import Role, User
+from annotation.models.accounts import live_projects
 
 
 class UserSerializer(serializers.ModelSerializer[User]):
     projects = serializers.SlugRelatedField(
-        slug_field="name", many=True, required=False, queryset=Project.objects.all()
+        slug_field="name", many=True, required=False, queryset=live_projects()
     )
     username = serializers.CharField(read_only=True)
 
     class Meta:
         model = User
-        fields = ["username", "role", "projects", "is_active"]
+        fields = ["username", "role", "projects", "is_active", "token_made_at"]
 
 
 class InviteSerializer(UserSerializer):
@@ -72,7 +73,19 @@ class OwnToken(View):
     @extend_schema(request=None)
     def post(self, request: Request) -> Response:
         """A new API token for the caller, in place of any earlier one."""
-        return self.show({"token": accounts.new_token(self.user)})
+        return self.show({"token": tokens.new_token(self.user)})
+
+    def delete(self, request: Request) -> Response:
+        """Revoke the caller's API token."""
+        tokens.revoke_token(self.user)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class UserToken(UserView):
+    def delete(self, request: Request, username: str) -> Response:
+        """Revoke someone's API token."""
+        tokens.revoke_token(self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 def _link(request: Request, user: User) -> Response:
@@ -84,5 +97,6 @@ routes = [
     path("users/", UserList.as_view(), name="users"),
     path("users/<str:username>/", UserDetail.as_view(), name="user"),
     path("users/<str:username>/link/", PasswordLink.as_view(), name="password-link"),
+    path("users/<str:username>/token/", UserToken.as_view(), name="user-token"),
     path("token/", OwnToken.as_view(), name="token"),
 ]

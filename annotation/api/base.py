@@ -3,17 +3,22 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
 from rest_framework import exceptions, status
+from rest_framework.authentication import SessionAuthentication
 from rest_framework.generics import GenericAPIView
 from rest_framework.pagination import LimitOffsetPagination
+from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 from rest_framework.views import exception_handler
 
+from annotation.api.bodies import JsonParser, check_value
 from annotation.errors import Refused
 from annotation.models import Item, Project, Role, User
+from annotation.tokens import TokenAuthentication
 
 
 class Pages(LimitOffsetPagination):
@@ -24,6 +29,8 @@ class Pages(LimitOffsetPagination):
 class View(GenericAPIView[Any]):
     """For admins alone, unless a subclass names a lesser role."""
 
+    authentication_classes = [TokenAuthentication, SessionAuthentication]
+    parser_classes = [JsonParser, FormParser, MultiPartParser]
     read_role: str = Role.ADMIN
     write_role: str = Role.ADMIN
 
@@ -36,16 +43,17 @@ class View(GenericAPIView[Any]):
         super().check_permissions(request)
         # A page left open must not send its outbox as whoever has signed in since.
         if request.headers.get("X-User-Id", str(self.user.pk)) != str(self.user.pk):
-            raise exceptions.NotAuthenticated("Someone else is signed in now.")
+            raise exceptions.NotAuthenticated(gettext("Someone else is signed in now."))
         role = self.read_role if request.method in SAFE_METHODS else self.write_role
         if not self.user.acts_as(role):
-            raise exceptions.PermissionDenied(f"This needs the {role} role.")
+            raise exceptions.PermissionDenied(gettext("This needs the %s role.") % gettext(role))
 
     def valid(self, serializer: type[BaseSerializer[Any]], **options: Any) -> dict[str, Any]:
         """The request's body, checked."""
         options.setdefault("data", self.request.data)
         checked = serializer(**options, context=self.get_serializer_context())
         checked.is_valid(raise_exception=True)
+        check_value(checked.validated_data)  # a form's or an address's values were not JSON
         return checked.validated_data
 
     def show(self, instance: object, code: int = status.HTTP_200_OK) -> Response:

@@ -278,6 +278,8 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("token_hash", models.CharField(blank=True, editable=False, max_length=64)),
+                ("token_made_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "groups",
                     models.ManyToManyField(

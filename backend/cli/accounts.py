@@ -69,7 +69,7 @@ def change(
 @password_stdin
 @reports
 def password(name: str, password_stdin: bool) -> Output:
-    """Give an account a new password."""
+    """Give an account a new password, and end its sessions and API token."""
     from annotation.accounts import get_user, set_password
 
     new = _password(password_stdin)
@@ -80,11 +80,16 @@ def password(name: str, password_stdin: bool) -> Output:
 
 @user.command()
 @click.argument("name")
+@click.option("--revoke", is_flag=True, help="End the account's token, and make no other.")
 @reports
-def token(name: str) -> Output:
+def token(name: str, revoke: bool) -> Output:
     """Print a new API token, in place of the account's earlier one."""
-    from annotation.accounts import get_user, new_token
+    from annotation.accounts import get_user
+    from annotation.tokens import new_token, revoke_token
 
+    if revoke:
+        revoke_token(get_user(name))
+        return Output({"token": None}, f"{name} has no API token now.")
     key = new_token(get_user(name))
     return Output({"token": key}, key)
 

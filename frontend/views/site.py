@@ -1,12 +1,14 @@
 """The pages outside any project."""
 
-from django.contrib.auth.views import PasswordChangeView
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
 
 from annotation.language import language_name
 from annotation.language.defaults import YES_AND_NO
-from annotation.models import Project, Role, User
+from annotation.models import Role, User
 from frontend.views.base import SignedInRequest, require
 
 
@@ -25,7 +27,7 @@ def people(request: SignedInRequest) -> HttpResponse:
     require(request, Role.ADMIN)
     context = {
         "people": User.objects.order_by("-is_active", "username").prefetch_related("projects"),
-        "projects": Project.objects.all(),
+        "projects": request.user.reachable_projects(),
         "roles": Role.choices,
     }
     return render(request, "pages/people.html", context)
@@ -34,3 +36,14 @@ def people(request: SignedInRequest) -> HttpResponse:
 class Account(PasswordChangeView):
     template_name = "pages/account.html"
     success_url = "?changed"
+
+
+class ChoosePassword(PasswordResetConfirmView):
+    template_name = "pages/choose_password.html"
+    post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
+    success_url = reverse_lazy("start")
+
+    def get_user(self, uidb64: str) -> AbstractBaseUser | None:
+        user = super().get_user(uidb64)
+        return user if user and user.is_active else None

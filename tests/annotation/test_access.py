@@ -24,7 +24,7 @@ from tests.builders import (
 )
 
 MISSING = 999_999  # a run takes too long to make here; its own tests guard real ones
-OPEN = {"healthz", "login", "logout", "choose-password"}
+OPEN = {"healthz", "login", "logout", "choose-password", "set-language"}
 NEED_A_QUERY = {"api:ask-photo", "confusion", "fix"}
 # The least role for each method.
 ROUTES = {
@@ -33,7 +33,7 @@ ROUTES = {
         GET schema, GET api:projects, GET api:project, GET api:stats, GET api:items, GET api:item,
         GET api:photo, GET api:answers, POST api:queue, POST api:revisions, POST api:undo-save,
         POST api:token, POST api:inflections, POST api:findings, POST api:offers,
-        GET api:glossary""",
+        GET api:glossary, DELETE api:token""",
     "reviewer": """
         GET decisions, GET team, GET releases, GET models, GET api:releases, GET api:release-zip,
         GET api:release-file, GET api:runs, GET api:scores, GET api:samples, GET api:agreement,
@@ -59,7 +59,7 @@ ROUTES = {
         PATCH api:user, POST api:password-link, GET api:proposal, POST api:proposal,
         DELETE api:proposal, POST api:audits, GET api:tunings, POST api:tunings,
         POST api:choose-tuning, POST api:features, PUT api:feature-origin, GET api:predictions,
-        POST api:results""",
+        POST api:results, DELETE api:user-token""",
 }
 LEAST_ROLE = {tuple(route.split()): role for role in ROUTES for route in ROUTES[role].split(",")}
 
