@@ -41,7 +41,7 @@ def check_value(value: object, name: str = "The request", depth: int = 0) -> Non
         raise Refused(f"The request is nested more than {MAX_NESTING} deep.")
     match value:
         case str():
-            clean_text(value, name, MAX_CHARACTERS)
+            clean_text(str(value), name, MAX_CHARACTERS)
         case int() if int(value) not in STORABLE_INTEGERS:
             raise Refused(f"{name} is too large a number")
         case float() if not math.isfinite(value):
@@ -53,4 +53,4 @@ def check_value(value: object, name: str = "The request", depth: int = 0) -> Non
                 check_value(each, name, depth + 1)
         case Mapping():
             for key, each in value.items():
-                check_value(each, clean_text(key, "A field's name"), depth + 1)
+                check_value(each, clean_text(str(key), "A field's name"), depth + 1)
