@@ -7,16 +7,21 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+
+from backend.home import RESTORING, start_lock
 
 
 def start_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "backend.settings")
     django.setup()
-    with FileLock(settings.HOME / "migrate.lock"):
+    with start_lock(settings.HOME):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
+        if (settings.HOME / RESTORING).exists():  # a restore was killed
+            from backend.backups.restoring import settle_restore
+
+            settle_restore()
 
 
 def load_jobs() -> None:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import dj_database_url
 
-from backend.home import open_home, secret_key
+from backend.home import SQLITE, open_home, secret_key
 
 HOME = open_home()
 SECRET_KEY = secret_key(HOME)
@@ -60,9 +60,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if database_url := os.environ.get("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.parse(database_url, conn_health_checks=True)}
 else:
-    DATABASES = {
-        "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "vaglio.sqlite3")}
-    }
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / SQLITE)}}
 DATABASES["default"]["CONN_MAX_AGE"] = 600
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     DATABASES["default"]["OPTIONS"] = {
@@ -72,6 +70,10 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
         "PRAGMA cache_size=-32000; PRAGMA wal_autocheckpoint=10000",
     }
+else:
+    # Compiling makes short queries slow. The URL's own options come last, and so win.
+    options = DATABASES["default"].setdefault("OPTIONS", {})
+    options["options"] = f"-c jit=off {options.get('options', '')}".strip()
 
 # The embedded broker drops a message when its file is locked, so it has a file of its own.
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
 
-QUEUES = ("data", "translate", "train", "predict")
+from annotation.jobs.queues import Queue
+
+QUEUES = tuple(map(str, Queue))
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from annotation.jobs.queues import Queue
 from annotation.models.accounts import User
 from annotation.models.projects import Project
 
@@ -34,21 +35,21 @@ class Job(models.Model):
         CANCELLED = "cancelled"
         UNDONE = "undone"
 
-    QUEUES: dict[str, str] = {
-        Kind.IMPORT: "data",
-        Kind.CHECK: "data",
-        Kind.RELEASE: "data",
-        Kind.TRANSLATE: "translate",
-        Kind.HELP: "translate",
-        Kind.TUNE: "translate",
-        Kind.TO_ENGLISH: "translate",
-        Kind.TO_TARGET: "translate",
-        Kind.TRAIN: "train",
-        Kind.GRID: "train",
-        Kind.EVALUATE: "predict",
-        Kind.TABLE: "predict",
-        Kind.ASK: "predict",
-        Kind.ANSWER: "predict",
+    QUEUES: dict[str, Queue] = {
+        Kind.IMPORT: Queue.DATA,
+        Kind.CHECK: Queue.DATA,
+        Kind.RELEASE: Queue.DATA,
+        Kind.TRANSLATE: Queue.TRANSLATE,
+        Kind.HELP: Queue.TRANSLATE,
+        Kind.TUNE: Queue.TRANSLATE,
+        Kind.TO_ENGLISH: Queue.TRANSLATE,
+        Kind.TO_TARGET: Queue.TRANSLATE,
+        Kind.TRAIN: Queue.TRAIN,
+        Kind.GRID: Queue.TRAIN,
+        Kind.EVALUATE: Queue.PREDICT,
+        Kind.TABLE: Queue.PREDICT,
+        Kind.ASK: Queue.PREDICT,
+        Kind.ANSWER: Queue.PREDICT,
     }
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
@@ -93,7 +94,7 @@ class Job(models.Model):
 
     @property
     def queue(self) -> str:
-        return self.QUEUES[self.kind]
+        return self.QUEUES[self.kind].value
 
     @property
     def scratch(self) -> Path:
@@ -148,4 +149,4 @@ class Worker(models.Model):
     @classmethod
     def unserved_queues(cls) -> list[str]:
         alive = cls.objects.filter(seen_at__gt=timezone.now() - cls.SILENCE)
-        return sorted(set(Job.QUEUES.values()) - set(alive.values_list("queue", flat=True)))
+        return sorted(set(map(str, Queue)) - set(alive.values_list("queue", flat=True)))

@@ -5,6 +5,7 @@ from contextlib import suppress
 import click
 
 from annotation.errors import Refused
+from backend.cli.backups import backup, restore
 from backend.cli.base import TerminalProgress, started
 from backend.workers import QUEUES, running_workers
 
@@ -65,4 +66,4 @@ def worker(queues: tuple[str, ...]) -> None:
         threading.Event().wait()
 
 
-commands = [serve, worker]
+commands = [serve, worker, backup, restore]
