@@ -1,11 +1,14 @@
 """The fixed cast: an admin, a reviewer, the annotators ann and bob, and an outsider."""
 
+import gc
 import os
 import shutil
 
 import pytest
 from django.conf import settings
 from django.core.cache import cache
+from django.db import connection
+from django.db.models.signals import post_migrate
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
@@ -24,12 +27,18 @@ hypothesis_settings.load_profile("seeded")
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"db", "transactional_db", "vaglio", "gqa"} & set(item.fixturenames):
+        if {"db", "transactional_db", "vaglio", "unused_vaglio", "gqa"} & set(item.fixturenames):
             item.add_marker("database")
     yield
     if "PYTEST_XDIST_WORKER" in os.environ:
         # The longest first, or one process would end on them alone.
         items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
+def pytest_collection_finish():
+    # Otherwise the collector walks through every module, torch's too, again and again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -40,6 +49,21 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"This test may not skip here. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """Empties the tables quickly after each test: TRUNCATE makes new files for all of them."""
+
+    def delete_rows(operations, style, tables, **options):
+        return [f'DELETE FROM "{table}"' for table in tables]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(type(connection.ops), "sql_flush", delete_rows)
+        # They only make Django's permissions and content types again, which nothing reads.
+        patch.setattr(post_migrate, "receivers", [])
+        post_migrate.sender_receivers_cache.clear()
+        yield
 
 
 @pytest.fixture
@@ -97,4 +121,11 @@ def client_of():
 @pytest.fixture
 def vaglio(tmp_path):
     with installed(tmp_path / "home") as installation:
+        yield installation
+
+
+@pytest.fixture
+def unused_vaglio(tmp_path):
+    """With no home and no tables yet."""
+    with installed(tmp_path / "home", migrated=False) as installation:
         yield installation

@@ -1,16 +1,20 @@
 """The product as its users run it: real processes, with a home and a database of their own."""
 
+import atexit
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 import uuid
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -28,7 +32,7 @@ def eventually(check, seconds=120):
 
 
 @contextmanager
-def fresh_database(server_url):
+def fresh_database(server_url, template="template1"):
     """The URL of an empty PostgreSQL database; or "", for SQLite, if there is no server."""
     if not server_url:
         yield ""
@@ -36,7 +40,7 @@ def fresh_database(server_url):
     name = f"vaglio_{uuid.uuid4().hex}"
     with closing(psycopg2.connect(server_url)) as connection:
         connection.autocommit = True
-        connection.cursor().execute(f"CREATE DATABASE {name}")
+        connection.cursor().execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
         finally:
@@ -53,8 +57,15 @@ def redis_url():
 
 
 @contextmanager
-def installed(home):
-    with fresh_database(os.environ.get("VAGLIO_TEST_DATABASE_URL")) as database_url:
+def installed(home, migrated=True):
+    """Migrating takes as long as three commands, so all but tests of a first use copy tables."""
+    server_url = os.environ.get("VAGLIO_TEST_DATABASE_URL")
+    template = "template1"
+    if migrated and server_url:
+        template = urlsplit(_migrated(server_url).env["DATABASE_URL"]).path.lstrip("/")
+    elif migrated:
+        shutil.copytree(_migrated("").home, home, ignore=shutil.ignore_patterns("secret_key"))
+    with fresh_database(server_url, template) as database_url:
         installation = Installation(home, database_url, redis_url())
         try:
             yield installation
@@ -62,6 +73,17 @@ def installed(home):
             for process in installation.processes:
                 process.kill()
                 process.wait()
+
+
+@cache
+def _migrated(server_url):
+    stack = ExitStack()
+    atexit.register(stack.close)
+    home = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "home"
+    installation = Installation(home, stack.enter_context(fresh_database(server_url)), "")
+    first_use = "from backend.bootstrap import start_django; start_django()"
+    subprocess.run([sys.executable, "-c", first_use], env=installation.env, check=True)
+    return installation
 
 
 class Installation:

@@ -31,7 +31,8 @@ def cuda():
 
 
 def chromium():
-    for name in ("chromium", "chromium-browser", "google-chrome"):
+    # The shell has the same engine without the browser's own windows, which cost half the time.
+    for name in ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"):
         if path := shutil.which(name):
             return path
     pytest.skip("no Chromium on PATH")

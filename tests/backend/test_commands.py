@@ -57,9 +57,9 @@ def test_a_model_that_cannot_be_fetched_fails_plainly(vaglio):
 
 
 @pytest.mark.once
-def test_the_home_is_private(vaglio):
-    vaglio("user", "add", "boss", "--role", "admin")
-    for path in (vaglio.home, vaglio.home / "secret_key"):
+def test_the_home_is_private(unused_vaglio):
+    unused_vaglio("user", "add", "boss", "--role", "admin")
+    for path in (unused_vaglio.home, unused_vaglio.home / "secret_key"):
         assert not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
 
 
@@ -119,7 +119,10 @@ def test_a_killed_import_shows_nothing_and_can_be_run_again(vaglio):
     assert vaglio(*arguments, features("p1"))["added"]["items"] == 3
 
 
-def test_the_first_start_prints_a_sign_in_opens_on_the_demo_and_ctrl_c_stops_everything(vaglio):
+def test_the_first_start_prints_a_sign_in_opens_on_the_demo_and_ctrl_c_stops_everything(
+    unused_vaglio,
+):
+    vaglio = unused_vaglio
     server = vaglio.serve("--demo")
     assert len(vaglio.first_password()) > 20
     token = vaglio("user", "token", "admin")["token"]

@@ -12,7 +12,7 @@ from annotation.jobs.lifecycle import enqueue
 from annotation.models import Job, Silver
 from annotation.translations import order_translation
 from tests.builders import exported, load
-from tests.installation import eventually
+from tests.installation import eventually, redis_url
 from tests.needs import ROOT
 from tests.translation_worker.test_tasks import SOURCE, TARGET
 from tests.translation_worker.tiny_marian import shared_folder
@@ -29,7 +29,7 @@ def two_workers(empty_project, tmp_path):
         "DATABASE_URL": urlsplit(server)._replace(path=f"/{name}").geturl()
         if server
         else f"sqlite:///{name}",
-        "REDIS_URL": os.environ.get("VAGLIO_TEST_REDIS_URL", ""),
+        "REDIS_URL": redis_url(),
     }
     command = [sys.executable, "-m", "tests.translation_worker.watched_worker", tmp_path]
     processes = [subprocess.Popen(command, env=env, cwd=ROOT) for _ in range(2)]
