@@ -1,5 +1,6 @@
 """Starting Django in a command or a worker, with the database ready for use."""
 
+import logging
 import os
 
 import django
@@ -14,6 +15,7 @@ from backend.home import RESTORING, start_lock
 def start_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "backend.settings")
     django.setup()
+    logging.captureWarnings(True)
     with start_lock(settings.HOME):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):

@@ -1,17 +1,33 @@
-"""Settings. The environment variables read here are listed in docs/administering.md."""
+"""Settings. The environment variables read here are listed in docs/deploying.md."""
 
 import os
+from datetime import timedelta
 from importlib.metadata import version
 
 import dj_database_url
 
+from backend.environment import log_level, public_url, server_url
 from backend.home import SQLITE, open_home, secret_key
+from backend.logs import logging_settings
 
 HOME = open_home()
 SECRET_KEY = secret_key(HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 ALLOWED_HOSTS += os.environ.get("VAGLIO_ALLOWED_HOSTS", "").replace(",", " ").split()
+
+# Behind a proxy that ends TLS. The server takes the scheme and the client's address from it alone.
+TRUSTED_PROXY = None
+if _public := public_url():
+    TRUSTED_PROXY = os.environ.get("VAGLIO_TRUSTED_PROXY") or "127.0.0.1"
+    ALLOWED_HOSTS += [_public.hostname or ""]
+    CSRF_TRUSTED_ORIGINS = [_public.geturl()]
+    CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600  # too short for browsers' preload lists to accept
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -20,7 +36,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "rest_framework",
-    "rest_framework.authtoken",
+    "axes",
     "drf_spectacular",
     "annotation",
     "frontend",
@@ -28,12 +44,17 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "backend.logs.log_requests",
     "frontend.middleware.content_security_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "frontend.interface_language.InterfaceLanguage",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "frontend.middleware.refuse_nul",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "backend.urls"
 WSGI_APPLICATION = "backend.wsgi.application"
@@ -48,16 +69,21 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
                 "django.templatetags.static",
                 "frontend.templatetags.vaglio",
             ],
         },
     }
 ]
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("it", "Italiano")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-if database_url := os.environ.get("DATABASE_URL"):
+if database_url := server_url("DATABASE"):
     DATABASES = {"default": dj_database_url.parse(database_url, conn_health_checks=True)}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / SQLITE)}}
@@ -74,9 +100,11 @@ else:
     # Compiling makes short queries slow. The URL's own options come last, and so win.
     options = DATABASES["default"].setdefault("OPTIONS", {})
     options["options"] = f"-c jit=off {options.get('options', '')}".strip()
+    options.setdefault("connect_timeout", 10)
 
 # The embedded broker drops a message when its file is locked, so it has a file of its own.
-CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BROKER_URL = server_url("REDIS") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_ACCEPT_CONTENT = ["json"]  # never pickle
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
@@ -94,6 +122,19 @@ LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "start"
 LOGOUT_REDIRECT_URL = "login"
 
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By name and address together: a stranger locks out only themselves, and a classroom nobody.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "pages/locked_out.html"
+
 MAX_UPLOAD_BYTES = 4 * 1024**3
 
 # Served straight from the installed package, so that there is no collectstatic step.
@@ -102,7 +143,7 @@ WHITENOISE_USE_FINDERS = True
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "rest_framework.authentication.TokenAuthentication",
+        "annotation.tokens.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
@@ -125,11 +166,4 @@ SPECTACULAR_SETTINGS = {
     },
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
-}
+LOGGING = logging_settings(log_level())

@@ -1,5 +1,5 @@
 from django.contrib.auth.decorators import login_not_required
-from django.db import connection
+from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
@@ -9,7 +9,10 @@ import backend.celery  # noqa: F401  (the views send jobs through this app)
 
 @login_not_required
 def healthz(request: HttpRequest) -> HttpResponse:
-    connection.ensure_connection()
+    try:
+        connection.cursor().execute("SELECT 1")
+    except Error:
+        return HttpResponse("no database", content_type="text/plain", status=503)
     return HttpResponse("ok", content_type="text/plain")
 
 

@@ -13,6 +13,15 @@ from annotation.jobs.queues import Queue
 QUEUES = tuple(map(str, Queue))
 
 
+def servable(named: Sequence[str]) -> tuple[str, ...]:
+    """The named queues; or, with none, all for which the libraries are installed."""
+    from annotation.extras import can_serve, require_extra
+
+    if not all(map(can_serve, named)):
+        require_extra("models")
+    return tuple(dict.fromkeys(named or filter(can_serve, QUEUES)))
+
+
 @contextmanager
 def running_workers(queues: Sequence[str]) -> Iterator[None]:
     """Leaving kills them. Any job survives that, and goes on when a worker is back."""

@@ -9,6 +9,7 @@ from typing import Self
 
 import orjson
 
+from annotation.durable import move_into_place
 from annotation.errors import Refused
 from annotation.evaluation import metrics
 from annotation.evaluation.examples import Example
@@ -17,7 +18,6 @@ from annotation.evaluation.model_card import write_card
 from annotation.evaluation.release_data import Selection, references
 from annotation.jobs.context import JobContext
 from annotation.models import Release, Run, Score
-from annotation.releases import move_into_place
 
 OUTCOMES, UPLOAD = "outcomes.json", "upload"
 

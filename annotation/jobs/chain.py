@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 from django.conf import settings
 
+from annotation.durable import replacing, sync_place
 from annotation.errors import Refused
 from annotation.importing.inputs import KEEP_FOR_RETRY
 from annotation.jobs.context import JobContext
@@ -21,7 +22,10 @@ def hand_on(context: JobContext, order: Order, cargo: object = None) -> dict[str
     """Queue the next job, once. A command has no workers, so it runs the job here instead."""
     order = replace(order, arguments=order.arguments | {"after": context.job.pk})
     if cargo is not None:
-        (kept_folder(context.job) / "cargo.json").write_bytes(orjson.dumps(cargo))
+        # A second attempt may write it again while the next job reads it.
+        with replacing(kept_folder(context.job) / "cargo.json") as file:
+            file.write_bytes(orjson.dumps(cargo))
+        sync_place(file.parent)
     if context.job.in_command:
         return {"next_job": run_here(order, context)["job"]}
     with context.committing():

@@ -11,7 +11,8 @@ from django.db import Error, connection
 from django.utils import timezone
 
 from annotation.database import locked
-from annotation.models import Job
+from annotation.durable import sync_place, sync_tree
+from annotation.models import Batch, Job
 from annotation.progress import Progress
 
 logger = logging.getLogger(__name__)
@@ -57,10 +58,20 @@ class JobContext(Progress):
     @contextmanager
     def committing(self) -> Iterator[None]:
         """A transaction for results, refused once the job is cancelled or no longer ours."""
+        self._sync_files()  # before the lock, since it can take minutes
         with locked(self.project):
             if not self.row.filter(cancel_requested=False).update(heartbeat_at=timezone.now()):
                 raise Stopped
             yield
+
+    def _sync_files(self) -> None:
+        """Results wait in a folder in scratch, or in the folder of a batch not yet published."""
+        for folder in self.scratch.glob("*/"):
+            sync_tree(folder)
+        for batch in Batch.objects.filter(job=self.job, attempt=self.job.attempt, published=False):
+            if batch.folder.exists():
+                sync_tree(batch.folder)
+                sync_place(batch.folder)
 
     @contextmanager
     def alive(self) -> Iterator[None]:

@@ -3,18 +3,18 @@
 import os
 import socket
 import time
-import traceback
 from collections.abc import Callable
 from typing import Any
 
 from celery import shared_task
-from django.db import Error, IntegrityError, close_old_connections, transaction
+from django.db import IntegrityError, close_old_connections, transaction
 from django.db.models import F
 from django.utils import timezone
 
 from annotation.errors import Refused
 from annotation.jobs.context import JobContext, Stopped
 from annotation.jobs.lifecycle import Order, task_name
+from annotation.jobs.outcomes import after_error, log_state, record
 from annotation.jobs.recovery import recover_dead_jobs
 from annotation.jobs.sharing import failed_here
 from annotation.models import Job
@@ -85,6 +85,7 @@ def _claim(job_id: int) -> Job | None:
 def _run(job: Job, listener: Progress) -> None:
     context = JobContext(job, listener)
     outcome: dict[str, Any] = {"state": Job.State.CANCELLED}
+    log_state(job, Job.State.RUNNING)
     try:
         with context.alive():
             result = _handlers[job.kind](context, **job.arguments)
@@ -92,18 +93,6 @@ def _run(job: Job, listener: Progress) -> None:
     except Stopped:
         pass
     except Exception as error:
-        outcome = {"state": Job.State.FAILED, "error": _explain(error)}
-        if isinstance(error, Error):
-            close_old_connections()
-        if not isinstance(error, Refused):
-            job.log += traceback.format_exc()
+        outcome = after_error(job, error)
     finally:
-        context.row.update(**context.reports(), **outcome, finished_at=timezone.now())
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, Refused):
-        return str(error)
-    if isinstance(error, ModuleNotFoundError):
-        return f"This needs the model libraries ({error.name} is missing): install vaglio[models]."
-    return f"The job stopped on an error, whose details are in its log. {error!r}"
+        record(context, outcome)

@@ -43,6 +43,10 @@ def make_round(queue: str) -> None:
             send(job)
 
 
+def is_on_watch(queue: str) -> bool:
+    return Worker.alive().filter(name=_name(queue)).exists()
+
+
 def sign_off(queue: str, pid: int | None) -> None:
     """After stopping a worker on purpose: its job waits again, with no crash held against it."""
     Worker.objects.filter(name=_name(queue)).delete()

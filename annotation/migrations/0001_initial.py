@@ -337,6 +337,8 @@ class Migration(migrations.Migration):
                             ("tune", "Tune"),
                             ("check", "Check"),
                             ("release", "Release"),
+                            ("compare", "Compare"),
+                            ("clear", "Clear"),
                             ("train", "Train"),
                             ("evaluate", "Evaluate"),
                             ("grid", "Grid"),

@@ -18,6 +18,8 @@ class Job(models.Model):
         TUNE = "tune"
         CHECK = "check"
         RELEASE = "release"
+        COMPARE = "compare"
+        CLEAR = "clear"
         TRAIN = "train"
         EVALUATE = "evaluate"
         GRID = "grid"
@@ -39,6 +41,8 @@ class Job(models.Model):
         Kind.IMPORT: Queue.DATA,
         Kind.CHECK: Queue.DATA,
         Kind.RELEASE: Queue.DATA,
+        Kind.COMPARE: Queue.DATA,
+        Kind.CLEAR: Queue.DATA,
         Kind.TRANSLATE: Queue.TRANSLATE,
         Kind.HELP: Queue.TRANSLATE,
         Kind.TUNE: Queue.TRANSLATE,
@@ -147,6 +151,9 @@ class Worker(models.Model):
     seen_at = models.DateTimeField()
 
     @classmethod
+    def alive(cls) -> models.QuerySet["Worker"]:
+        return cls.objects.filter(seen_at__gt=timezone.now() - cls.SILENCE)
+
+    @classmethod
     def unserved_queues(cls) -> list[str]:
-        alive = cls.objects.filter(seen_at__gt=timezone.now() - cls.SILENCE)
-        return sorted(set(map(str, Queue)) - set(alive.values_list("queue", flat=True)))
+        return sorted(set(map(str, Queue)) - set(cls.alive().values_list("queue", flat=True)))

@@ -27,6 +27,7 @@ class Output(NamedTuple):
 
 @contextmanager
 def started() -> Iterator[None]:
+    from django.core.exceptions import ImproperlyConfigured
     from django.db import Error
 
     from backend.bootstrap import start_django
@@ -37,7 +38,7 @@ def started() -> Iterator[None]:
     try:
         start_django()
         yield
-    except (Refused, OSError) as error:
+    except (Refused, OSError, ImproperlyConfigured) as error:
         raise click.ClickException(str(error)) from None
     except Error as error:
         raise click.ClickException(f"The database failed: {' '.join(str(error).split())}") from None
