@@ -18,6 +18,7 @@ TABLES = [
     models.Details,
     models.Source,
     models.Item,
+    models.ShelfWrite,
     models.Split,
     models.Photo,
     models.SceneGraph,

@@ -1,27 +1,25 @@
 """Finding items."""
 
-from functools import reduce
-from operator import or_
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.blindness import half_judged
+from annotation.catalogue import Catalogue, Keys, Mask, catalogue_of
 from annotation.language.folding import fold
 from annotation.models import (
     FlagReason,
+    Item,
     Notice,
     Project,
     Revision,
     SampleItem,
-    Silver,
-    Source,
     State,
     User,
 )
 from annotation.projects import get_split
-from annotation.risk.findings import with_hit
-from annotation.texts import has_silver, live_revisions, with_texts
+from annotation.risk.findings import hit_items
+from annotation.texts import latest_revisions, with_texts
 
 DISAGREES = "disagrees"
 FLAGS = {
@@ -30,13 +28,19 @@ FLAGS = {
     **dict(Notice.Reason.choices),
     DISAGREES: "The gold answer does not agree",
 }
-TEXT_PARTS = ("english", "machine", "latest")
 UNRESOLVED = [State.DISPUTED, State.FLAGGED]
 
 
-def find_items(
+def find_items(project: Project, viewer: User | None = None, **filters: Any) -> Keys:
+    """Import by import, and by id within each."""
+    catalogue = catalogue_of(project)
+    return catalogue.pks[matching(catalogue, project, viewer, **filters)]
+
+
+def matching(
+    catalogue: Catalogue,
     project: Project,
-    viewer: User | None = None,
+    viewer: User | None,
     search: str = "",
     split: str = "",
     state: str = "",
@@ -46,65 +50,55 @@ def find_items(
     flag: str = "",
     check: str = "",
     sample: int | None = None,
-) -> QuerySet[Any]:
-    items = with_texts(project.items.all())
-    by_id = project.items.filter(Q(question_id=search) | Q(image_id=search))
-    is_id = bool(search) and by_id.exists()
-    tells = state or answer or flag or check or (search and not is_id)
-    if tells and viewer and not viewer.is_reviewer:
+) -> Mask:
+    def among(rows: QuerySet[Any], column: str = "item") -> Mask:
+        return catalogue.among(rows.values_list(column, flat=True))
+
+    found = catalogue.where(lambda kind: not type or kind.type == type)
+    is_id = False
+    if search:
+        by_id = among(project.items.filter(question_id=search), "pk") | catalogue.about(search)
+        if is_id := bool(by_id.any()):
+            found &= by_id
+    words = [] if is_id else dict.fromkeys(fold(search).split())
+    if (state or answer or flag or check or words) and viewer and not viewer.is_reviewer:
         # Whether such an item is found would give its first judgement away.
-        items = items.exclude(pk__in=half_judged(project, viewer))
+        found &= ~among(half_judged(project, viewer), "pk")
     if split:
-        items = items.filter(split=get_split(project, split))
-    if state:
-        items = _in_state(items, state)
-    if type:
-        items = items.filter(official__type=type)
-    if person:
-        items = items.filter(pk__in=_revised(author__username=person))
-    if sample:
-        items = items.filter(pk__in=SampleItem.objects.filter(sample=sample).values("item"))
-    if flag:
-        items = _with_flag(items, flag)
-    if check:
-        items = with_hit(items, project, check)
-    if answer:
-        # The answer is the last line of the search text.
-        items = _with_text(items, "endswith", [f"\n{fold(answer)}"])
-    if is_id:
-        items = items.filter(pk__in=by_id)
-    elif search:
-        items = _with_text(items, "contains", fold(search).split())
-    return items.order_by("question_id")
-
-
-def _in_state(items: QuerySet[Any], state: str) -> QuerySet[Any]:
+        found &= catalogue.of_split(get_split(project, split).pk)
     if state in (State.UNTRANSLATED, State.SILVER):
-        translated = has_silver()
-        return items.filter(
-            ~Exists(live_revisions()), translated if state == State.SILVER else ~translated
+        found &= catalogue.where(lambda kind: bool(kind.method) == (state == State.SILVER))
+        found &= ~among(_revised())
+    elif state:
+        found &= among(latest_revisions().filter(state=state))
+    if person:
+        found &= among(_revised(author__username=person))
+    if sample:
+        found &= among(SampleItem.objects.filter(sample=sample))
+    if flag:
+        found &= among(flagged_items(project, flag), "pk")
+    if check:
+        found &= catalogue.among(hit_items(project, check))
+    if wanted := fold(answer):
+        # The answer is the last line of a revision's search text.
+        revised = among(latest_revisions().filter(search_text__endswith=f"\n{wanted}"))
+        found &= revised | catalogue.where(
+            lambda kind: wanted in (fold(kind.english or ""), fold(kind.machine or ""))
         )
-    return items.filter(latest__state=state, pk__in=_revised(state=state))
-
-
-def _with_text(items: QuerySet[Any], lookup: str, words: list[str]) -> QuerySet[Any]:
-    """Each word must be in the item's English, its current silver or its latest revision."""
     for word in words:
-        in_part = [Q(**{f"{part}__search_text__{lookup}": word}) for part in TEXT_PARTS]
-        items = items.filter(reduce(or_, in_part))
-    # Scanning the three tables for one word is far quicker than joining them for every item.
-    longest = {f"search_text__{lookup}": max(words, key=len, default="")}
-    first, *others = (
-        m.objects.filter(**longest).values("item") for m in (Source, Silver, Revision)
-    )
-    return items.filter(pk__in=first.union(*others, all=True))
+        if found.any():
+            revised = among(latest_revisions().filter(search_text__contains=word))
+            found &= revised | catalogue.with_word(word)
+    return found
 
 
 def _revised(**conditions: object) -> QuerySet[Any]:
     return Revision.objects.filter(undone_by=None, **conditions).values("item")
 
 
-def _with_flag(items: QuerySet[Any], flag: str) -> QuerySet[Any]:
+def flagged_items(project: Project, flag: str = "any") -> QuerySet[Any]:
+    # Named through its batch, the project does not tempt the database to scan all its items.
+    items = with_texts(Item.objects.filter(batch__project=project))
     if flag == DISAGREES:
         disagreeing = items.filter(pk__in=_revised(disagrees=True))
         return disagreeing.filter(latest__disagrees=True, latest__state=State.GOLD)

@@ -4,12 +4,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from annotation.cards import Card, item_cards
+from annotation.catalogue import Catalogue, catalogue_of
 from annotation.clusters import Cluster, cluster_items
 from annotation.language.grammar import Proposal
 from annotation.language.senses import Rule
 from annotation.models import Project, User
 from annotation.normalising import Normaliser
-from annotation.texts import read_texts
+from annotation.texts import texts_of
 
 FORMS_WITH_EXAMPLES = 9
 EXAMPLES = 8
@@ -40,7 +41,8 @@ def cluster_cards(
     project: Project, clusters: list[Cluster], owners: dict[str, list[str]], viewer: User
 ) -> list[ClusterCard]:
     """With the same few queries however many there are."""
-    chosen = [_choose_examples(cluster) for cluster in clusters]
+    catalogue = catalogue_of(project)
+    chosen = [_choose_examples(catalogue, cluster) for cluster in clusters]
     cards = _cards(project, [pk for each in chosen for pks in each.values() for pk in pks], viewer)
     plain = project.answer_forms.canonical
     result = []
@@ -72,7 +74,7 @@ def preview(
     senses = [*rule.senses, None]
     pks: list[list[int]] = [[] for _ in senses]
     types: Counter[str] = Counter()
-    for text in read_texts(cluster_items(project, english).order_by("pk")):
+    for text in texts_of(cluster_items(project, english)):
         use = normaliser.use(text)
         pks[senses.index(rule.sense_of(use))].append(text.pk)
         types[use.type] += 1
@@ -85,9 +87,15 @@ def _cards(project: Project, pks: list[int], viewer: User) -> dict[int, Card]:
     return {card.text.pk: card for card in item_cards(project, pks, viewer)}
 
 
-def _choose_examples(cluster: Cluster) -> dict[str, list[int]]:
+def _choose_examples(catalogue: Catalogue, cluster: Cluster) -> dict[str, list[int]]:
+    """Spread over each form's items, since neighbours are often alike."""
     forms = list(cluster.forms)[:FORMS_WITH_EXAMPLES]
-    return {form: cluster.examples[form][: max(EXAMPLES // len(forms), 2)] for form in forms}
+    count = min(max(EXAMPLES // len(forms), 2), 6)
+    chosen = {}
+    for form in forms:
+        pks = catalogue.items_of(kind for kind in cluster.kinds if kind.machine == form)
+        chosen[form] = pks[:: max(len(pks) // count, 1)][:count].tolist()
+    return chosen
 
 
 def _propose(project: Project, cluster: Cluster, forms: list[Form]) -> Proposal:

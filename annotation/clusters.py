@@ -1,21 +1,20 @@
 """Clusters: each English answer, with the forms that it was translated to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from django.db.models import Count, F, Max, Min, QuerySet
-
+from annotation.catalogue import Keys, catalogue_of
+from annotation.catalogue.shelves import Kind
 from annotation.errors import Refused
 from annotation.language.folding import fold
 from annotation.language.senses import Rule, Use
-from annotation.models import AnswerRule, Project
+from annotation.models import AnswerRule, Project, Split
 from annotation.normalising import Normaliser
 from annotation.rules import live_rules
 from annotation.stats import until_next_batch
-from annotation.texts import read_texts, translated
+from annotation.texts import texts_of
 
 RARE = 2  # The paper leaves alone answers with no more questions than this.
 
@@ -24,7 +23,7 @@ RARE = 2  # The paper leaves alone answers with no more questions than this.
 class Cluster:
     english: str
     forms: dict[str, int]  # the most frequent first
-    examples: dict[str, list[int]]  # a few items of each form
+    kinds: list[Kind]
     stored: AnswerRule | None
     labels: dict[str, int]  # what the rule makes of the forms
     settled: bool
@@ -43,16 +42,15 @@ VIEWS: dict[str, tuple[str, Callable[[Cluster], bool]]] = {
 }
 
 
-def all_clusters(project: Project) -> list[Cluster]:
+def all_clusters(project: Project, split: Split | None = None) -> list[Cluster]:
     """The largest first. Validated items count too: their silver shows what the translator does."""
     rules = live_rules(project)
-    census = until_next_batch(project, "clusters", lambda: _census(project))
     clusters = []
-    for english, (forms, examples) in census.items():
+    for english, forms, kinds in _census(project, split):
         stored = rules.get(english)
-        labels = _labels(project, stored, forms) if stored else forms
+        labels = _labels(project, stored, forms, kinds) if stored else forms
         settled = stored is not None and _settles(project, stored, labels)
-        clusters.append(Cluster(english, forms, examples, stored, labels, settled))
+        clusters.append(Cluster(english, forms, kinds, stored, labels, settled))
     return clusters
 
 
@@ -77,37 +75,51 @@ def answer_types(clusters: list[Cluster]) -> dict[str, int]:
     }
 
 
-def cluster_items(project: Project, english: str) -> QuerySet[Any]:
-    items = translated(project.items.all()).filter(source__answer=english)
-    if not items.exists():
+def unpaired_forms(project: Project, split: Split | None = None) -> Counter[str]:
+    """The machine answers of the items that have no English, and so no cluster."""
+    forms: Counter[str] = Counter()
+    for kind, items in _usable(project, split):
+        if kind.english is None:
+            forms[kind.machine or ""] += items
+    return forms
+
+
+def cluster_items(project: Project, english: str) -> Keys:
+    if not (kinds := [kind for kind, _ in _usable(project) if kind.english == english]):
         raise Refused(f"No translated item has the English answer '{english}'.")
-    return items
+    return catalogue_of(project).items_of(kinds)
 
 
-def _census(project: Project) -> dict[str, tuple[dict[str, int], dict[str, list[int]]]]:
-    # The first and last item of each third of a form are its examples, found in the same scan.
-    groups = (
-        translated(project.items.all())
-        .annotate(third=F("pk") % 3)
-        .values_list("english__answer", "machine__answer", "third")
-        .annotate(Count("pk"), Min("pk"), Max("pk"))
-    )
+def _usable(project: Project, split: Split | None = None) -> Iterator[tuple[Kind, int]]:
+    census = catalogue_of(project).census.items()
+    return (each for each in census if each[0].usable and (not split or each[0].split == split.pk))
+
+
+def _census(project: Project, split: Split | None) -> list[tuple[str, dict[str, int], list[Kind]]]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    examples: dict[str, dict[str, list[int]]] = defaultdict(dict)
-    for english, form, _, count, first, last in sorted(groups):
-        counts[english][form] += count
-        examples[english].setdefault(form, []).extend(dict.fromkeys([first, last]))
-    by_size = sorted(counts, key=lambda english: -counts[english].total())
-    return {
-        english: (dict(counts[english].most_common()), examples[english]) for english in by_size
-    }
+    kinds = defaultdict(list)
+    for kind, items in _usable(project, split):
+        if kind.english is not None:
+            counts[kind.english][kind.machine or ""] += items
+            kinds[kind.english].append(kind)
+    return [
+        (
+            english,
+            dict(sorted(counts[english].items(), key=lambda f: (-f[1], f[0]))),
+            kinds[english],
+        )
+        for english in sorted(counts, key=lambda english: (-counts[english].total(), english))
+    ]
 
 
-def _labels(project: Project, stored: AnswerRule, forms: dict[str, int]) -> dict[str, int]:
+def _labels(
+    project: Project, stored: AnswerRule, forms: dict[str, int], kinds: list[Kind]
+) -> dict[str, int]:
     rule = stored.rule
     if rule.needs_items:
-        count = partial(_labels_by_item, project, stored.english, rule)
-        return until_next_batch(project, f"labels-{stored.pk}", count)
+        count = partial(_labels_by_item, project, kinds, rule)
+        splits = ".".join(sorted({str(kind.split) for kind in kinds}))
+        return until_next_batch(project, f"labels-{stored.pk}-{splits}", count)
     labels: Counter[str] = Counter()
     for form, items in forms.items():
         plain = project.answer_forms.canonical(form, stored.english) if rule.senses else form
@@ -115,8 +127,8 @@ def _labels(project: Project, stored: AnswerRule, forms: dict[str, int]) -> dict
     return dict(labels.most_common())
 
 
-def _labels_by_item(project: Project, english: str, rule: Rule) -> dict[str, int]:
-    uses = map(Normaliser(project, []).use, read_texts(cluster_items(project, english)))
+def _labels_by_item(project: Project, kinds: list[Kind], rule: Rule) -> dict[str, int]:
+    uses = map(Normaliser(project, []).use, texts_of(catalogue_of(project).items_of(kinds)))
     return dict(Counter(map(rule.label, uses)).most_common())
 
 

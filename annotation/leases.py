@@ -1,15 +1,20 @@
 """The review queue. Items are leased in batches, so that no two people get the same one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import chain
 from typing import Any, NamedTuple
 
+import numpy as np
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from annotation.blindness import count_of, judges
-from annotation.browsing import find_items
+from annotation.browsing import matching
+from annotation.catalogue import Catalogue, Keys, Mask, catalogue_of
+from annotation.catalogue.shelves import queue_key
+from annotation.chunking import chunks
 from annotation.database import locked
 from annotation.evaluation.tainted import seen_by
 from annotation.models import (
@@ -23,11 +28,11 @@ from annotation.models import (
     User,
 )
 from annotation.risk.order import riskiest_first
-from annotation.texts import has_silver, live_revisions
+from annotation.texts import has_silver, latest_revisions, live_revisions
 
 LEASE_TIME = timedelta(minutes=10)
 SKIP_TIME = timedelta(days=1)
-SEARCH_AHEAD = 1000
+LOOK_AHEAD = 1000  # more than twenty people hold
 ROLE_ORDER: list[str] = [SplitRole.TEST, SplitRole.VALIDATION, SplitRole.TRAINING]
 
 
@@ -51,43 +56,52 @@ class Leased(NamedTuple):
     skipped: int
 
 
+class Pool(NamedTuple):
+    route: str
+    wanting: QuerySet[Any]  # this person's judgement, with how many `seats` each has left
+    ahead: Iterable[Any]  # their keys in order, as they were a moment ago
+    whole: Keys | list[int]  # with those that a search has gone past
+
+
 def lease_items(project: Project, user: User, request: Request) -> Leased:
     named = project.items.filter(question_id__in=[*request.have, *request.skip])
     pk_of = dict(named.values_list("question_id", "pk"))
     have, skip = (
         [pk_of[each] for each in ids if each in pk_of] for ids in (request.have, request.skip)
     )
-    route, pools = _pools(project, user, request, have)
+    pool = _pool(project, user, request)
     leases = Lease.objects.filter(item__batch__project=project)
     theirs = Lease.objects.filter(skipped=False).exclude(user=user)
     skipped = Lease.objects.filter(skipped=True, user=user)
-    kept: set[int] = set()
+    free = pool.wanting.filter(seats__gt=count_of(theirs.filter(item=OuterRef("pk")), "user"))
+    free = free.filter(~seen_by(user))
+    if pool.route != Route.SEARCH:  # what one searches for, one wants to see
+        free = free.filter(~Exists(skipped.filter(item=OuterRef("pk"))))
+    in_hand = set(have)
+    ahead = chunks((pk for pk in map(int, pool.ahead) if pk not in in_hand), LOOK_AHEAD)
+    candidates = next(ahead, [])  # found before the lock, and only confirmed under it
     new: list[int] = []
     with locked(project):
         leases.filter(expires_at__lt=timezone.now()).delete()
         if request.unskip:
             leases.filter(user=user, skipped=True).delete()
         _hold(user, skip, skipped=True)
-        for pool in pools:
-            free = pool.filter(seats__gt=count_of(theirs.filter(item=OuterRef("pk")), "user"))
-            free = free.filter(~seen_by(user))
-            if route != Route.SEARCH:  # what one searches for, one wants to see
-                free = free.filter(~Exists(skipped.filter(item=OuterRef("pk"))))
-            kept.update(free.filter(pk__in=have).values_list("pk", flat=True))
-            fresh, wanted = free.exclude(pk__in=have), request.size - len(new)
-            by_risk = route == Route.RISK
-            new += riskiest_first(project, fresh, wanted) if by_risk else _in_order(fresh)[:wanted]
+        confirmed = _keys(free.filter(pk__among=have + candidates))
+        kept = confirmed & in_hand
+        while True:
+            new += [pk for pk in candidates if pk in confirmed][: request.size - len(new)]
+            if len(new) == request.size or not (candidates := next(ahead, [])):
+                break
+            confirmed = _keys(free.filter(pk__among=candidates))
         _hold(user, [*kept, *new], skipped=False)
 
     def count_if_run_out(held: QuerySet[Lease]) -> int:
         if len(new) == request.size:
             return 0
-        # A search's pool is only the part that lies ahead.
-        whole = [to_go_through(project, user, request.filters)] if request.filters else pools
-        return sum(pool.filter(pk__in=held.values("item")).count() for pool in whole)
+        return int(np.isin(pool.whole, list(held.values_list("item", flat=True))).sum())
 
     lost = [question_id for question_id in request.have if pk_of.get(question_id) not in kept]
-    return Leased(route, new, lost, count_if_run_out(theirs), count_if_run_out(skipped))
+    return Leased(pool.route, new, lost, count_if_run_out(theirs), count_if_run_out(skipped))
 
 
 def open_sample_members(project: Project) -> QuerySet[SampleItem]:
@@ -103,46 +117,45 @@ def wanting_judgement(members: QuerySet[SampleItem]) -> QuerySet[Any]:
     return items.annotate(seats=wanted - judges()).filter(seats__gt=0)
 
 
-def to_go_through(project: Project, viewer: User, filters: dict[str, Any]) -> QuerySet[Any]:
+def to_go_through(
+    catalogue: Catalogue, project: Project, viewer: User, filters: dict[str, Any]
+) -> Mask:
     """What a search finds, less what waits for a reviewer: one Enter must not decide that."""
-    return find_items(project, viewer, **filters).filter(
-        Q(latest__pk=None) | Q(latest__state=State.GOLD)
-    )
+    waiting = latest_revisions().exclude(state=State.GOLD).values_list("item", flat=True)
+    return matching(catalogue, project, viewer, **filters) & ~catalogue.among(waiting)
 
 
-def _pools(
-    project: Project, user: User, request: Request, have: list[int]
-) -> tuple[str, list[QuerySet[Any]]]:
-    """The items that want this person's judgement, with how many `seats` each has left."""
-    if request.filters:
-        # A search can take seconds, so it is narrowed down before the project is locked.
-        found = _after(to_go_through(project, user, request.filters), project, request.after)
-        pks = [*have, *_in_order(found)[:SEARCH_AHEAD]]
-        return Route.SEARCH, [Item.objects.filter(pk__in=pks).alias(seats=Value(1))]
-    translated = has_silver()
+def _pool(project: Project, user: User, request: Request) -> Pool:
     members = open_sample_members(project)
-    untouched = Q(translated, ~Exists(live_revisions()))
+    if not (request.filters or request.riskiest_first or request.past_samples) and members.exists():
+        wanting = wanting_judgement(members).filter(
+            has_silver(), ~Exists(live_revisions().filter(author=user))
+        )
+        rows = sorted((queue_key(photo), pk) for photo, pk in wanting.values_list("image_id", "pk"))
+        pks = [pk for _, pk in rows]
+        return Pool(Route.SAMPLE, wanting, pks, pks)
+    catalogue = catalogue_of(project)
+    items = Item.objects.alias(seats=Value(1))
+    if request.filters:
+        found = to_go_through(catalogue, project, user, request.filters)
+        last = project.items.filter(question_id=request.after).first()
+        ahead = catalogue.in_queue_order(found, after=last.pk if last else None)
+        return Pool(Route.SEARCH, items, ahead, catalogue.pks[found])
+    untouched = items.filter(has_silver(), ~Exists(live_revisions()))
+    found = matching(catalogue, project, None, state=State.SILVER)
     if request.riskiest_first:
         # Taking a sample's worst items first would bias it for as long as it is unfinished.
-        unsampled = project.items.filter(untouched).exclude(pk__in=members.values("item"))
-        pks = [*have, *riskiest_first(project, unsampled, SEARCH_AHEAD)]
-        return Route.RISK, [unsampled.filter(pk__in=pks).alias(seats=Value(1))]
-    if request.past_samples or not members.exists():
-        splits = sorted(project.splits.all(), key=lambda split: ROLE_ORDER.index(split.role))
-        return Route.QUEUE, [each.items.filter(untouched).alias(seats=Value(1)) for each in splits]
-    others = wanting_judgement(members).filter(~Exists(live_revisions().filter(author=user)))
-    return Route.SAMPLE, [others.filter(translated)]
+        found &= ~catalogue.among(members.values_list("item", flat=True))
+        unsampled = untouched.exclude(pk__in=members.values("item"))
+        by_risk = riskiest_first(project, unsampled, catalogue.in_queue_order(found))
+        return Pool(Route.RISK, unsampled, by_risk, catalogue.pks[found])
+    splits = sorted(project.splits.all(), key=lambda split: ROLE_ORDER.index(split.role))
+    by_split = (catalogue.in_queue_order(found & catalogue.of_split(each.pk)) for each in splits)
+    return Pool(Route.QUEUE, untouched, chain.from_iterable(by_split), catalogue.pks[found])
 
 
-def _in_order(items: QuerySet[Any]) -> QuerySet[Any, int]:
-    return items.order_by("queue_key", "pk").values_list("pk", flat=True)
-
-
-def _after(items: QuerySet[Any], project: Project, question_id: str) -> QuerySet[Any]:
-    if question_id and (last := project.items.filter(question_id=question_id).first()):
-        later = Q(queue_key__gt=last.queue_key) | Q(queue_key=last.queue_key, pk__gt=last.pk)
-        return items.filter(later)
-    return items
+def _keys(items: QuerySet[Any]) -> set[int]:
+    return set(items.values_list("pk", flat=True))
 
 
 def _hold(user: User, item_pks: list[int], skipped: bool) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 
+from annotation.catalogue.shelves import note_items
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
 from annotation.models import Batch, Job, Project, Revision, Silver
@@ -76,6 +77,7 @@ def adopt(project: Project) -> Job:
         batch = get_proposal(project)
         if not batch.job or batch.job.state != Job.State.DONE:
             raise Refused("Its job has not finished. Wait for it or retry it, or else discard it.")
+        note_items(batch, _overtaken(batch).values_list("item", flat=True))
         _overtaken(batch).delete()
         project.batches.filter(pk=batch.pk).update(proposed=False, published=True)
         mark_changed(project, by_batch=True)

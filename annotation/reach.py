@@ -2,16 +2,18 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from annotation.catalogue import catalogue_of
+from annotation.chunking import chunks
 from annotation.improving import live_fix_rules, stays_in_tests
 from annotation.language.evidence import distinct_fixes
 from annotation.language.fixes import Fix, plain_english
 from annotation.language.folding import fold
 from annotation.language.phrases import fixed_parts
 from annotation.lessons import MachineText, lessons_of, machine_texts, splits_for_testing
-from annotation.models import Item, Photo, Project, Silver, Source, State
+from annotation.models import Item, Photo, Project, State
 from annotation.rules import live_rules
 from annotation.stats import revised_items, until_next_batch
 from annotation.texts import ItemText, read_texts, with_texts
@@ -91,16 +93,8 @@ def recurring_fixes(project: Project, least: int = 2) -> list[Recurring]:
 
 def reached_items(project: Project, fix: Fix, scope: Scope) -> list[int]:
     """All of them, exceptions too. The search is kept until the next import or translation."""
-    if fix.field == "answer":
-        worded = Silver.objects.filter(answer=fix.old)
-    else:
-        worded = Silver.objects.filter(question__contains=max(fixed_parts(fix.old), key=len))
-    english = Source.objects.filter(search_text__contains=fold(fix.longest_english_word))
-    candidates = Item.objects.filter(
-        batch__project=project, pk__in=worded.values("item").intersection(english.values("item"))
-    )
     name = f"reach-{hashlib.sha256(repr(fix).encode()).hexdigest()}"
-    fitting = until_next_batch(project, name, lambda: _fitting(fix, machine_texts(candidates)))
+    fitting = until_next_batch(project, name, lambda: _fitting(fix, _candidates(project, fix)))
     return sorted(scope.narrow(fix, fitting))
 
 
@@ -121,6 +115,16 @@ def previews(project: Project, fix: Fix, items: Sequence[int]) -> list[Preview]:
         return Preview(text.question_id, photo, *english, *machine, question, answer)
 
     return [preview(text) for text in texts]
+
+
+def _candidates(project: Project, fix: Fix) -> Iterator[MachineText]:
+    catalogue = catalogue_of(project)
+    likely = catalogue.where(lambda kind: fix.field != "answer" or kind.machine == fix.old)
+    wording = "" if fix.field == "answer" else " ".join(fixed_parts(fix.old))
+    for word in fold(f"{fix.longest_english_word} {wording}").split():
+        likely &= catalogue.with_word(word)
+    for some in chunks(catalogue.pks[likely].tolist(), 5000):
+        yield from machine_texts(Item.objects.filter(pk__among=some))
 
 
 def _fitting(fix: Fix, texts: Iterable[MachineText]) -> list[tuple[int, int]]:

@@ -1,14 +1,16 @@
 """A project's counts, by split."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from django.core.cache import cache
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from annotation.blindness import half_judged
-from annotation.models import Details, Item, Photo, Project, Revision, Silver, Split, State
+from annotation.catalogue import catalogue_of
+from annotation.models import Item, Photo, Project, Revision, State
 from annotation.rules import live_rules
 from annotation.texts import with_texts
 
@@ -35,9 +37,7 @@ def project_stats(project: Project) -> dict[str, SplitStats]:
     revised = revised_items(project).values_list("split")
     validated = dict(revised.filter(latest__state=State.GOLD).annotate(Count("pk")))
     revisions = dict(revised.annotate(Count("revisions")))
-    bulk = until_next_batch(
-        project, "counts", lambda: {split.pk: _bulk_counts(split) for split in project.splits.all()}
-    )
+    bulk = until_next_batch(project, "counts", lambda: _bulk_counts(project))
     return {
         split.name: SplitStats(
             role=split.role,
@@ -50,7 +50,7 @@ def project_stats(project: Project) -> dict[str, SplitStats]:
 
 
 def item_count(project: Project) -> int:
-    return until_next_batch(project, "items", project.items.count)
+    return len(catalogue_of(project).pks)
 
 
 def revised_items(project: Project) -> QuerySet[Any]:
@@ -61,43 +61,54 @@ def revised_items(project: Project) -> QuerySet[Any]:
 
 def answer_vocabulary(project: Project) -> list[str]:
     """The rules' labels, then machine and validated answers, the most frequent first."""
-    silver = Silver.objects.filter(batch__project=project)
     typed = Revision.objects.filter(item__project=project, undone_by=None, state=State.GOLD)
     typed = typed.exclude(item__in=half_judged(project))
-    machine = until_next_batch(project, "answers", lambda: _by_frequency(silver, "answer"))
+    machine = _by_frequency(_census_of(project, "machine"))
     labels = {label for row in live_rules(project).values() for label in row.rule.labels}
     ranked = [answer for answer in machine if answer in labels]
-    return list(
-        dict.fromkeys([*ranked, *sorted(labels), *machine, *_by_frequency(typed, "answer")])
-    )
+    validated = _by_frequency(dict(typed.values_list("answer").annotate(Count("pk"))))
+    return list(dict.fromkeys([*ranked, *sorted(labels), *machine, *validated]))
 
 
 def question_types(project: Project) -> list[str]:
-    details = Details.objects.filter(batch__project=project)
-    return until_next_batch(project, "types", lambda: _by_frequency(details, "type"))
+    return _by_frequency(_census_of(project, "type"))
 
 
-def _by_frequency(rows: QuerySet[Any], field: str) -> list[str]:
-    counted = rows.values_list(field).annotate(count=Count("pk")).order_by("-count", field)
-    return [value for value, _ in counted[:MOST_VALUES] if value.strip()]
+def _census_of(project: Project, field: str) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for kind, items in catalogue_of(project).census.items():
+        counts[getattr(kind, field) or ""] += items
+    return counts
+
+
+def _by_frequency(counts: Mapping[str, int]) -> list[str]:
+    ranked = sorted(counts, key=lambda value: (-counts[value], value))
+    return [value for value in ranked[:MOST_VALUES] if value.strip()]
 
 
 def until_next_batch(project: Project, name: str, count: Callable[[], T]) -> T:
-    """Counting a million rows takes seconds, and only imports and translations change them."""
+    """For what is slow to work out, and changes only with an import or a translation."""
     version = Project.objects.values_list("bulk_version", flat=True).get(pk=project.pk)
     return cast(T, cache.get_or_set(f"{name}-{project.pk}", count, None, version=version))
 
 
-def _bulk_counts(split: Split) -> dict[str, int]:
-    counts = with_texts(split.items.all()).aggregate(
-        items=Count("pk"),
-        images=Count("image_id", distinct=True),
-        source=Count("english__pk"),
-        silver=Count("machine__pk"),
-        untranslated=Count("english__pk", filter=Q(machine__pk=None)),
-        source_answers=Count("english__answer", distinct=True),
-        target_answers=Count("machine__answer", distinct=True, filter=~Q(machine__method="failed")),
-    )
-    photo = Photo.objects.filter(project=split.project_id, image_id=OuterRef("image_id"))
-    missing = split.items.filter(~Exists(photo)).values("image_id").distinct()
-    return counts | {"images_missing": missing.count()}
+def _bulk_counts(project: Project) -> dict[int, dict[str, int]]:
+    catalogue = catalogue_of(project)
+    photos = set(Photo.objects.filter(project=project).values_list("image_id", flat=True))
+
+    def of_split(split: int) -> dict[str, int]:
+        kinds = {kind: items for kind, items in catalogue.census.items() if kind.split == split}
+        english = [kind for kind in kinds if kind.english is not None]
+        images = catalogue.image_ids(catalogue.of_split(split))
+        return {
+            "items": sum(kinds.values()),
+            "images": len(images),
+            "images_missing": len(set(images) - photos),
+            "source": sum(kinds[kind] for kind in english),
+            "silver": sum(kinds[kind] for kind in kinds if kind.method),
+            "untranslated": sum(kinds[kind] for kind in english if not kind.method),
+            "source_answers": len({kind.english for kind in english}),
+            "target_answers": len({kind.machine for kind in kinds if kind.usable}),
+        }
+
+    return {split.pk: of_split(split.pk) for split in project.splits.all()}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from annotation.catalogue.shelves import stock_shelves
 from annotation.importing.job import run_import
 from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
@@ -16,6 +17,7 @@ handles(Job.Kind.CHECK)(run_scoring)
 @handles(Job.Kind.IMPORT)
 def import_(context: JobContext, **arguments: Any) -> dict[str, Any]:
     result = run_import(context, **arguments)
+    stock_shelves(context.project, context)
     keep_risk_fresh(context.project)
     return result
 

@@ -1,6 +1,6 @@
 """Each item's current English, silver and revised text. Pages, jobs and releases all read this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from django.db.models import (
@@ -15,7 +15,8 @@ from django.db.models import (
     When,
 )
 
-from annotation.models import Item, Revision, Route, SampleItem, Silver
+from annotation.chunking import chunks
+from annotation.models import Batch, Item, Revision, Route, SampleItem, Silver
 from annotation.models.batches import pending_batches
 
 
@@ -46,12 +47,16 @@ class ItemText(NamedTuple):
         return self.revision_state or ("silver" if self.silver_id else "untranslated")
 
 
-def with_texts(items: QuerySet[Item]) -> QuerySet[Any]:
-    """Lets a query name `english`, `official`, `machine` and `latest`, the newest revision."""
-    silvers = Silver.objects.filter(item=OuterRef("pk"))
+def with_texts(items: QuerySet[Item], coming: Batch | None = None) -> QuerySet[Any]:
+    """Lets a query name `english`, `official`, `machine` and `latest`, the newest revision.
+
+    The first three can be read as they will be once a `coming` batch is published.
+    """
+    hidden = pending_batches(but=coming)
+    silvers = Silver.including_pending.filter(item=OuterRef("pk")).exclude(batch__in=hidden)
     return items.annotate(
-        english=FilteredRelation("source", condition=~Q(source__batch__in=pending_batches())),
-        official=FilteredRelation("details", condition=~Q(details__batch__in=pending_batches())),
+        english=FilteredRelation("source", condition=~Q(source__batch__in=hidden)),
+        official=FilteredRelation("details", condition=~Q(details__batch__in=hidden)),
         machine=FilteredRelation("silvers", condition=Q(silvers__pk=_newest(silvers))),
         latest=FilteredRelation("revisions", condition=Q(revisions__pk=_newest(live_revisions()))),
     )
@@ -73,6 +78,12 @@ def live_revisions() -> QuerySet[Revision]:
     return Revision.objects.filter(item=OuterRef("pk"), undone_by=None)
 
 
+def latest_revisions() -> QuerySet[Revision]:
+    """Each item's newest that was not undone."""
+    live = Revision.objects.filter(undone_by=None)
+    return live.filter(~Exists(live.filter(item=OuterRef("item"), pk__gt=OuterRef("pk"))))
+
+
 def read_texts(items: QuerySet[Any]) -> Iterator[ItemText]:
     """Stream a query that went through `with_texts`."""
     # Looking an item up again does not make its first choice any less random.
@@ -92,6 +103,12 @@ def read_texts(items: QuerySet[Any]) -> Iterator[ItemText]:
         chosen_by,
     )
     return map(ItemText._make, rows.iterator(chunk_size=2000))
+
+
+def texts_of(pks: Iterable[int]) -> Iterator[ItemText]:
+    """Of any number of items, in the order of their keys if those come sorted."""
+    for some in chunks(map(int, pks), 5000):
+        yield from read_texts(with_texts(Item.objects.filter(pk__among=some)).order_by("pk"))
 
 
 def _newest(rows: QuerySet[Any]) -> Subquery:

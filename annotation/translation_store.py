@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from annotation.catalogue import catalogue_of
+from annotation.catalogue.shelves import SHELF_SIZE, note_items, stock_shelves
 from annotation.database import insert_rows, mark_changed
 from annotation.jobs import sharing
 from annotation.jobs.context import JobContext
-from annotation.language.folding import search_text
 from annotation.models import Batch, CachedTranslation, Notice, Silver
 from annotation.models.jobs import Chunk
+from annotation.progress import Progress
 
 IN_CONTEXT = (Silver.Method.CONTEXT, Silver.Method.OPTION)
 ENOUGH_VOTES = 20
@@ -59,15 +61,18 @@ def store_chunk(
             if batch.answers_only:
                 question = item.silver_question or ""
             text = (batch.pk, item.pk, question, answer)
-            silvers.append((*text, search_text(question, answer), method, confidence))
+            silvers.append((*text, method, confidence))
             if failed and not item.revision_id:
                 notices.append((*text, Notice.Reason.EMPTY_TEXT.value))
         columns = "batch_id item_id question answer"
-        insert_rows(Silver, f"{columns} search_text method confidence", silvers)
+        insert_rows(Silver, f"{columns} method confidence", silvers)
         insert_rows(Notice, f"{columns} reason", notices)
+        note_items(batch, [silver[1] for silver in silvers])
         sharing.finish(chunk, methods)
         if batch.published:
             mark_changed(context.project, by_batch=True)
+    if chunk.first_item // SHELF_SIZE != (chunk.last_item + 1) // SHELF_SIZE:
+        stock_shelves(context.project, Progress(), coming=batch)  # one has just been finished
 
 
 def answer_report(methods: Counter[str]) -> dict[str, Any]:
@@ -86,11 +91,14 @@ class UsualAnswers:
     def __init__(self, batch: Batch) -> None:
         batches = batch.project.batches.filter(Q(published=True) | Q(pk=batch.pk))
         self.silvers = Silver.including_pending.filter(batch__in=batches, method__in=IN_CONTEXT)
+        self.catalogue = catalogue_of(batch.project)
         # A frequent answer has tens of thousands of rows, too many to count for every chunk.
         self.settled: dict[str, str] = {}
 
     def __call__(self, answers: Sequence[str]) -> dict[str, str]:
-        rows = self.silvers.filter(item__source__answer__in=set(answers) - self.settled.keys())
+        unsettled = set(answers) - self.settled.keys()
+        kinds = (kind for kind in self.catalogue.census if kind.english in unsettled)
+        rows = self.silvers.filter(item__among=self.catalogue.items_of(kinds).tolist())
         counted = rows.values_list("item__source__answer", "answer").annotate(Count("pk"))
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         for english, translated, count in sorted(counted):

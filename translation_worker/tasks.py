@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 
 from annotation import proposals, translations
+from annotation.catalogue.shelves import stock_shelves
 from annotation.jobs import sharing
 from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
@@ -42,6 +43,7 @@ def translate(
     report = answer_report(sharing.total_counts(context.job))
     for method, count in report["methods"].items():
         context.log(f"{Silver.Method(method).label}: {count:,}")
+    stock_shelves(context.project, context, coming=batch)
     if batch and batch.proposed:
         context.stage("Comparing with the current translations")
         report["proposal"] = proposals.count_changes(batch)

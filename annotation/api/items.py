@@ -118,10 +118,10 @@ class ItemList(ProjectView):
 
     @extend_schema(parameters=[FilterSerializer], responses=ItemSerializer(many=True))
     def get(self, request: Request, **path: str) -> Response:
-        items = find_items(
+        found: Any = find_items(
             self.project, self.user, **self.valid(FilterSerializer, data=request.query_params)
         )
-        pks = self.paginate_queryset(items.values_list("pk", flat=True)) or []
+        pks = list(map(int, self.paginate_queryset(found) or []))
         cards = item_cards(self.project, pks, self.user)
         return self.get_paginated_response(ItemSerializer(cards, many=True).data)
 

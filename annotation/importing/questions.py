@@ -1,6 +1,5 @@
 """Compares staged questions with what the project holds, and writes what is new."""
 
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
+from annotation.catalogue.shelves import note_write
 from annotation.chunking import chunks
 from annotation.database import insert_rows
 from annotation.importing.staging import Record, Staging
@@ -31,9 +31,9 @@ ITEMS_AT_ONCE = 5000
 IMPORTED = Silver.Method.IMPORTED.value
 # What is counted: its table, and the columns after the batch and the item.
 TABLES: dict[str, tuple[Any, str]] = {
-    "source": (Source, "question answer search_text"),
+    "source": (Source, "question answer"),
     "details": (Details, "type fields"),
-    "silver": (Silver, "question answer search_text method"),
+    "silver": (Silver, "question answer method"),
     "gold": (Revision, "question answer search_text canonical disagrees route"),
     "notices": (Notice, "question answer reason"),
 }
@@ -72,7 +72,9 @@ class QuestionImport:
 
     def _write_chunk(self, staging: Staging, chunk: list[dict[str, Record]]) -> None:
         firsts = [next(iter(parts.values())) for parts in chunk]
-        items = self.project.items.filter(question_id__in=[first.question_id for first in firsts])
+        items = self.project.items.filter(
+            question_id__among=[first.question_id for first in firsts]
+        )
         known = {text.question_id: text for text in read_texts(with_texts(items))}
         judged = self._judged_texts(known.values()) if "gold" in staging.paths else set()
         rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
@@ -91,6 +93,9 @@ class QuestionImport:
                 keyed = [(self.batch.pk, pks[row[0]], *row[1:]) for row in values]
                 insert_rows(model, f"batch_id item_id {columns}", keyed)
                 self.added[name] += len(values)
+            written = {row[0] for name in ("source", "details", "silver") for row in rows[name]}
+            written.update(first.question_id for first in new)
+            note_write(self.batch, ((pks[each], self.split.pk) for each in written))
 
     def _mismatch(self, record: Record, first: Record, held: ItemText) -> str | None:
         if held.pk and held.split_id != self.split.pk:
@@ -118,12 +123,12 @@ class QuestionImport:
         text = (question_id, question, answer)
         if part == "source":
             if held.source_question is None:
-                rows["source"].append((*text, search_text(question, answer)))
+                rows["source"].append(text)
             if details and held.type is None:
                 rows["details"].append((question_id, kind or "", details))
         elif part == "target":
             if (question, answer) != (held.silver_question, held.silver_answer):
-                rows["silver"].append((*text, search_text(question, answer), IMPORTED))
+                rows["silver"].append((*text, IMPORTED))
         elif (held.pk, question, answer) in judged:
             return
         elif not held.revision_id:
@@ -145,11 +150,8 @@ class QuestionImport:
         before = Item.including_pending.order_by("pk").values_list("pk", flat=True).last() or 0
         insert_rows(
             Item,
-            "batch_id project_id split_id question_id image_id queue_key",
-            [
-                (*owners, record.question_id, record.image_id, _queue_key(record.image_id))
-                for record in new
-            ],
+            "batch_id project_id split_id question_id image_id",
+            [(*owners, record.question_id, record.image_id) for record in new],
         )
         self.added["items"] += len(new)
         inserted = Item.including_pending.filter(batch=self.batch, pk__gt=before)
@@ -165,7 +167,3 @@ class QuestionImport:
             for rows in (Revision.objects.filter(counts), Notice.objects.all())
             for row in rows.filter(item__in=pks).values_list("item", "question", "answer")
         }
-
-
-def _queue_key(image_id: str) -> int:
-    return zlib.crc32(image_id.encode()) >> 1

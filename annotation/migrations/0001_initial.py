@@ -591,12 +591,9 @@ class Migration(migrations.Migration):
                 ("question_id", models.TextField()),
                 ("image_id", models.TextField()),
                 (
-                    "queue_key",
-                    models.IntegerField(help_text="A hash of the image id: photos in random order"),
-                ),
-                (
                     "batch",
                     models.ForeignKey(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="annotation.batch",
@@ -605,6 +602,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="items",
@@ -1442,11 +1440,43 @@ class Migration(migrations.Migration):
             model_name="item",
             name="split",
             field=models.ForeignKey(
-                db_index=False,
+                db_constraint=False,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="items",
                 to="annotation.split",
             ),
+        ),
+        migrations.CreateModel(
+            name="ShelfWrite",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("shelf", models.IntegerField()),
+                ("stamp", models.BigIntegerField(help_text="Random")),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.batch",
+                    ),
+                ),
+                (
+                    "split",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.split",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Sighting",
@@ -1489,7 +1519,6 @@ class Migration(migrations.Migration):
                 ),
                 ("question", models.TextField()),
                 ("answer", models.TextField()),
-                ("search_text", models.TextField()),
                 (
                     "method",
                     models.CharField(
@@ -1512,6 +1541,7 @@ class Migration(migrations.Migration):
                 (
                     "batch",
                     models.ForeignKey(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="annotation.batch",
@@ -1520,6 +1550,7 @@ class Migration(migrations.Migration):
                 (
                     "item",
                     models.ForeignKey(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="silvers",
                         to="annotation.item",
@@ -1628,6 +1659,7 @@ class Migration(migrations.Migration):
                 (
                     "item",
                     models.OneToOneField(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         serialize=False,
@@ -1639,6 +1671,7 @@ class Migration(migrations.Migration):
                 (
                     "batch",
                     models.ForeignKey(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="annotation.batch",
@@ -1684,6 +1717,7 @@ class Migration(migrations.Migration):
                 (
                     "item",
                     models.OneToOneField(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         serialize=False,
@@ -1692,16 +1726,19 @@ class Migration(migrations.Migration):
                 ),
                 ("question", models.TextField()),
                 ("answer", models.TextField()),
-                ("search_text", models.TextField()),
                 (
                     "batch",
                     models.ForeignKey(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="annotation.batch",
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Lease",
@@ -1824,10 +1861,6 @@ class Migration(migrations.Migration):
                 name="one_split_a_name",
             ),
         ),
-        migrations.AddIndex(
-            model_name="item",
-            index=models.Index(fields=["split", "queue_key", "id"], name="item_queue"),
-        ),
         migrations.AddConstraint(
             model_name="item",
             constraint=models.UniqueConstraint(
@@ -1845,9 +1878,5 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="risk",
             index=models.Index(fields=["project", "-value", "item"], name="riskiest_first"),
-        ),
-        migrations.AddIndex(
-            model_name="source",
-            index=models.Index(fields=["answer", "item"], name="source_cluster"),
         ),
     ]

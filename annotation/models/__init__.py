@@ -1,9 +1,9 @@
-from annotation.models import checks, fixes
+from annotation.models import checks, fixes, lookups
 from annotation.models.accounts import Role, User
 from annotation.models.analyses import Analysis, Mistake, Sighting
 from annotation.models.batches import Batch
 from annotation.models.experiments import Release, Run, Score
-from annotation.models.items import CachedTranslation, Details, Item, Silver, Source
+from annotation.models.items import CachedTranslation, Details, Item, ShelfWrite, Silver, Source
 from annotation.models.jobs import Chunk, Job, Worker
 from annotation.models.photos import FeatureSet, ObjectLabels, Photo, SceneGraph
 from annotation.models.projects import Project, Split, SplitRole
@@ -42,6 +42,7 @@ __all__ = [
     "SampleItem",
     "SceneGraph",
     "Score",
+    "ShelfWrite",
     "Sighting",
     "Silver",
     "Source",
@@ -54,4 +55,5 @@ __all__ = [
     "Worker",
     "checks",
     "fixes",
+    "lookups",
 ]

@@ -36,8 +36,9 @@ def batch_folder(batch_id: int) -> Path:
     return settings.HOME / "imports" / str(batch_id)
 
 
-def pending_batches() -> models.Subquery:
-    return models.Subquery(Batch.objects.filter(published=False).values("pk"))
+def pending_batches(but: Batch | None = None) -> models.Subquery:
+    pending = Batch.objects.filter(published=False)
+    return models.Subquery((pending.exclude(pk=but.pk) if but else pending).values("pk"))
 
 
 class PublishedManager(models.Manager[Row]):
@@ -52,6 +53,18 @@ class Batched(models.Model):
 
     objects: ClassVar[PublishedManager[Self]] = PublishedManager()
     including_pending: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+
+class Bulk(Batched):
+    """A row that comes by the million. Only a batch writes it, so its keys need no checking.
+
+    PostgreSQL would spend longer on that than on storing the row.
+    """
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="+", db_constraint=False)
 
     class Meta:
         abstract = True

@@ -2,46 +2,42 @@
 
 from django.db import models
 
-from annotation.models.batches import Batched
+from annotation.models.batches import Batched, Bulk
 from annotation.models.projects import Project, Split
 
 
-class Item(Batched):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="items", db_index=False)
-    split = models.ForeignKey(Split, models.CASCADE, related_name="items", db_index=False)
+class Item(Bulk):
+    project = models.ForeignKey(
+        Project, models.CASCADE, related_name="items", db_index=False, db_constraint=False
+    )
+    split = models.ForeignKey(Split, models.CASCADE, related_name="items", db_constraint=False)
     question_id = models.TextField()
     image_id = models.TextField()
-    queue_key = models.IntegerField(help_text="A hash of the image id: photos in random order")
 
     class Meta:
         constraints = [
             # Across splits too, or a test question could be trained on.
             models.UniqueConstraint(fields=["project", "question_id"], name="one_item_an_id")
         ]
-        indexes = [models.Index(fields=["split", "queue_key", "id"], name="item_queue")]
 
 
-class Source(Batched):
+class Source(Bulk):
     """The English."""
 
-    item = models.OneToOneField(Item, models.CASCADE, primary_key=True)
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, db_constraint=False)
     question = models.TextField()
     answer = models.TextField()
-    search_text = models.TextField()
-
-    class Meta:
-        indexes = [models.Index(fields=["answer", "item"], name="source_cluster")]
 
 
-class Details(Batched):
+class Details(Bulk):
     """What GQA's official format adds to the English."""
 
-    item = models.OneToOneField(Item, models.CASCADE, primary_key=True)
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, db_constraint=False)
     type = models.TextField(help_text="GQA's structural type")
     fields = models.TextField(help_text="The record's other fields, as JSON")
 
 
-class Silver(Batched):
+class Silver(Bulk):
     """A machine translation. An item's newest is its current one."""
 
     class Method(models.TextChoices):
@@ -53,12 +49,19 @@ class Silver(Batched):
         ALONE = "alone", "The answer was translated alone"
         FAILED = "failed", "The model gave nothing usable"
 
-    item = models.ForeignKey(Item, models.CASCADE, related_name="silvers")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="silvers", db_constraint=False)
     question = models.TextField()
     answer = models.TextField()
-    search_text = models.TextField()
     method = models.CharField(max_length=10, choices=Method)
     confidence = models.FloatField(null=True, help_text="The translator's, from 0 to 1")
+
+
+class ShelfWrite(Batched):
+    """A batch wrote to items on this shelf of the catalogue."""
+
+    split = models.ForeignKey(Split, models.CASCADE, related_name="+")
+    shelf = models.IntegerField()
+    stamp = models.BigIntegerField(help_text="Random")
 
 
 class CachedTranslation(models.Model):

@@ -44,7 +44,7 @@ def check_labels(project: Project) -> dict[str, str]:
     return {check.id: check.label for check in Checker(project.language, "", "").checks}
 
 
-def with_hit(items: QuerySet[Any], project: Project, check: str) -> QuerySet[Any]:
+def hit_items(project: Project, check: str) -> QuerySet[Any]:
     """Those that the check hit at the last scoring, unless someone has saved them since."""
     if check not in (known := check_labels(project)):
         raise Refused(f"There is no check '{check}'. There are: {', '.join(known)}.")
@@ -52,4 +52,4 @@ def with_hit(items: QuerySet[Any], project: Project, check: str) -> QuerySet[Any
         item=OuterRef("item"), pk__gt=OuterRef("after_revision"), undone_by=None
     )
     hits = Hit.objects.filter(~Exists(since), project=project, check_id=check)
-    return items.filter(pk__in=hits.values("item"))
+    return hits.values_list("item", flat=True)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from itertools import count
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -17,6 +18,7 @@ from annotation.projects import get_split
 from annotation.risk.scoring import order_scoring
 from annotation.stats import revised_items
 
+RANKED_AT_ONCE = 1200
 FEWEST_CHANGES = 20
 GROWTH = 0.1  # of what the model has learnt from; less would hardly change the order
 REST = 4  # times as long as the last scoring took, so that other jobs get their turn
@@ -29,13 +31,16 @@ def ranked(project: Project, items: QuerySet[Any]) -> QuerySet[Risk]:
     return Risk.objects.filter(wanted, project=project).order_by("-value", "item_id")
 
 
-def riskiest_first(project: Project, items: QuerySet[Any], count: int) -> list[int]:
-    """The keys of up to `count` items. Those not yet scored come last, in the queue's order."""
-    pks = list(ranked(project, items).values_list("item", flat=True)[:count])
-    if len(pks) < count:
-        rest = items.exclude(pk__in=pks).order_by("queue_key", "pk")
-        pks += rest.values_list("pk", flat=True)[: count - len(pks)]
-    return pks
+def riskiest_first(project: Project, items: QuerySet[Any], rest: Iterable[Any]) -> Iterator[int]:
+    """The keys of the items. Those not yet scored come last, in the order of `rest`."""
+    scored = ranked(project, items).values_list("item", flat=True)
+    given: set[int] = set()
+    for start in count(0, RANKED_AT_ONCE):
+        if not (page := list(scored[start : start + RANKED_AT_ONCE])):
+            break
+        yield from (pk for pk in page if pk not in given)
+        given.update(page)
+    yield from (pk for pk in rest if pk not in given)
 
 
 def unvalidated_risks(project: Project, split: str = "") -> QuerySet[Any]:

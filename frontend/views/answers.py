@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 
 from annotation.api.clusters import ClusterFilterSerializer
-from annotation.browsing import DISAGREES, find_items
+from annotation.browsing import DISAGREES, flagged_items
 from annotation.clusters import VIEWS, all_clusters, answer_types, find_clusters
 from annotation.collisions import find_collisions
 from annotation.language.senses import VARIANTS, WAYS
@@ -25,7 +25,7 @@ def answers(request: SignedInRequest, project: Project) -> Context:
         "types": answer_types(clusters),
         "safe": len(safe_rules(clusters, project.answer_forms)),
         "collisions": sum(not each.accepted for each in find_collisions(project, clusters)),
-        "disagreeing": find_items(project, flag=DISAGREES).count(),
+        "disagreeing": flagged_items(project, DISAGREES).count(),
         "views": [(name, VIEWS[name][0], len(find_clusters(clusters, name))) for name in VIEWS],
         "filters": filters,
         "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),

@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotation import pace
 from annotation.api.items import BoxedItemSerializer, FilterSerializer
-from annotation.browsing import FLAGS, UNRESOLVED, find_items
+from annotation.browsing import FLAGS, UNRESOLVED, find_items, flagged_items
 from annotation.cards import item_cards, open_item
+from annotation.catalogue import catalogue_of
 from annotation.leases import to_go_through
 from annotation.models import FlagReason, Project, Role, State, User
 from annotation.risk.findings import check_labels
@@ -25,7 +25,7 @@ def review(request: SignedInRequest, project: Project) -> Context:
     return {
         "reasons": FlagReason.choices,
         "filters": filters,
-        "found": to_go_through(project, request.user, filters).count() if filters else None,
+        "found": _to_review(request, project, filters) if filters else None,
         "setup": {
             "project": project.name,
             "filters": filters,
@@ -41,7 +41,7 @@ def item_list(request: SignedInRequest, project: Project) -> Context:
     people = User.objects.filter(revisions__item__project=project).distinct().order_by("username")
     return _listing(request, project, find_items(project, request.user, **filters)) | {
         "filters": filters,
-        "reviewable": bool(filters) and to_go_through(project, request.user, filters).exists(),
+        "reviewable": bool(filters) and _to_review(request, project, filters) > 0,
         "choices": {
             "split": [(split.name, split.name) for split in project.splits.all()],
             "state": State.choices,
@@ -62,7 +62,7 @@ def decisions(request: SignedInRequest, project: Project) -> Context:
 def item(request: SignedInRequest, project: Project, question_id: str) -> Context:
     card = open_item(get_object_or_404(project.items, question_id=question_id), request.user)
     deciding = request.user.is_reviewer and (card.text.state in UNRESOLVED or bool(card.notices))
-    others = find_items(project, flag="any").exclude(pk=card.text.pk)
+    others = flagged_items(project).exclude(pk=card.text.pk).order_by("pk")
     waiting = others.values_list("question_id", flat=True)
     return {
         "card": card,
@@ -70,11 +70,14 @@ def item(request: SignedInRequest, project: Project, question_id: str) -> Contex
         "deciding": deciding,
         "versions": [revision for revision in card.history if not revision.undone_by],
         "next_waiting": deciding
-        and (waiting.filter(question_id__gt=question_id).first() or waiting.first()),
+        and (waiting.filter(pk__gt=card.text.pk).first() or waiting.first()),
     }
 
 
-def _listing(request: SignedInRequest, project: Project, items: QuerySet[Any]) -> Context:
-    pks = items.values_list("pk", flat=True)
+def _to_review(request: SignedInRequest, project: Project, filters: dict[str, Any]) -> int:
+    return int(to_go_through(catalogue_of(project), project, request.user, filters).sum())
+
+
+def _listing(request: SignedInRequest, project: Project, pks: Any) -> Context:
     page = Paginator(pks, PAGE_SIZE).get_page(request.GET.get("page"))
-    return {"page": page, "cards": item_cards(project, list(page), request.user)}
+    return {"page": page, "cards": item_cards(project, list(map(int, page)), request.user)}

@@ -4,7 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from annotation import pace
-from annotation.browsing import find_items
+from annotation.browsing import flagged_items
 from annotation.clusters import all_clusters, find_clusters
 from annotation.leases import open_sample_members
 from annotation.models import Project, Role, Run, Sample, Score, SplitRole, User
@@ -47,7 +47,7 @@ def overview(request: SignedInRequest, project: Project) -> Context:
         "seconds_left": seconds and seconds * tally.wanted,
         "edit_rate": pace.edit_rate(project),
         "bars": _bars(pace.saves_by_day(project)),
-        "waiting": find_items(project, flag="any").count(),
+        "waiting": flagged_items(project).count(),
     }
 
 

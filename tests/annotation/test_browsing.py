@@ -4,6 +4,7 @@ from annotation import pace
 from annotation.boxes import Box, mentioned, named_boxes
 from annotation.browsing import find_items
 from annotation.stats import answer_vocabulary
+from annotation.texts import texts_of
 from tests import needs
 from tests.builders import (
     changed,
@@ -57,9 +58,8 @@ def worked_on(project, ann, bob):
     ],
 )
 def test_search_ignores_case_and_accents_and_filters_narrow_it(worked_on, filters, found):
-    assert [item.question_id for item in find_items(worked_on, **filters)] == [
-        f"q{n}" for n in found
-    ]
+    texts = texts_of(find_items(worked_on, **filters))
+    assert sorted(text.question_id for text in texts) == [f"q{n}" for n in found]
 
 
 def test_progress_pace_and_edit_rate(worked_on, bob):

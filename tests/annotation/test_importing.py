@@ -5,7 +5,7 @@ from django.apps import apps
 from django.conf import settings
 
 from annotation.batches import undo_job
-from annotation.browsing import find_items
+from annotation.browsing import flagged_items
 from annotation.errors import Refused
 from annotation.importing import job, questions
 from annotation.importing.photos import PhotoImport
@@ -152,11 +152,11 @@ def test_other_gold_goes_to_a_reviewer_and_the_correction_stands(project, ann, r
     assert load(project, gold=other) == {}
     assert answers(exported(project, "testdev_gold.json")) == {"q1": "nera"}
 
-    [notice] = find_items(project, flag="any").get().notices.all()
+    [notice] = flagged_items(project).get().notices.all()
     save(project, ann, "q1", settles=[notice.pk])
-    assert find_items(project, flag="any").exists()
+    assert flagged_items(project).exists()
     save(project, reviewer, "q1", answer="scura", settles=[notice.pk])
-    assert not find_items(project, flag="any").exists()
+    assert not flagged_items(project).exists()
     assert answers(exported(project, "testdev_gold.json")) == {"q1": "scura"}
 
 
@@ -172,7 +172,7 @@ def test_blank_gold_is_kept_counted_and_listed_for_a_reviewer(project):
     load(project, gold=blank)
     assert exported(project, "testdev_gold.json") == blank
     assert project_stats(project)["testdev"].validated == 1
-    assert find_items(project, flag="empty_text").get().question_id == "q1"
+    assert flagged_items(project, "empty_text").get().question_id == "q1"
 
 
 def test_nothing_shows_until_the_whole_import_does(empty_project, monkeypatch):

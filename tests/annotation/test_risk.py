@@ -15,7 +15,7 @@ from annotation.jobs.running import run_delivered
 from annotation.models import Job
 from annotation.models.checks import Hit, Risk, Scoring
 from annotation.risk import order, scoring
-from annotation.risk.findings import findings_for, with_hit
+from annotation.risk.findings import findings_for, hit_items
 from annotation.risk.order import keep_risk_fresh, riskiest_first
 from annotation.risk.report import risk_report
 from annotation.sampling import draw_sample
@@ -45,13 +45,14 @@ def score(project, *splits):
 
 
 def by_risk(project, count=10, items=None):
-    pks = riskiest_first(project, project.items.all() if items is None else items, count)
+    items = project.items.all() if items is None else items
+    pks = list(riskiest_first(project, items, items.values_list("pk", flat=True)))[:count]
     return [project.items.get(pk=pk).question_id for pk in pks]
 
 
 def hit_by(project, check):
     return sorted(
-        with_hit(project.items.all(), project, check).values_list("question_id", flat=True)
+        project.items.filter(pk__in=hit_items(project, check)).values_list("question_id", flat=True)
     )
 
 

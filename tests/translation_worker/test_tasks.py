@@ -2,7 +2,7 @@ import pytest
 
 from annotation import proposals
 from annotation.batches import undo_job
-from annotation.browsing import find_items
+from annotation.browsing import flagged_items
 from annotation.errors import Refused
 from annotation.formats.gqa import lxmert_record
 from annotation.models import Batch, CachedTranslation, Job, Silver
@@ -104,7 +104,7 @@ def test_an_answers_usual_translation_is_its_most_common_in_context(untranslated
 def test_an_item_that_cannot_be_translated_goes_to_a_reviewer_and_into_no_file(untranslated):
     load(untranslated, source=[lxmert_record("long", "p1", "a " * 400, "yes")])
     assert translate(untranslated) == len(EXAMPLES)
-    assert find_items(untranslated, flag="any").get().question_id == "long"
+    assert flagged_items(untranslated).get().question_id == "long"
     assert exported(untranslated, "testdev.json") == TARGET
 
 
@@ -112,11 +112,11 @@ def test_another_model_takes_up_what_one_failed_on(untranslated, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(pipeline, "translate_pairs", lambda _, pairs, **__: [FAILED] * len(pairs))
         translate(untranslated)
-    assert find_items(untranslated, flag="any").count() == len(EXAMPLES)
+    assert flagged_items(untranslated).count() == len(EXAMPLES)
     assert translate(untranslated) == 0
     Batch.objects.exclude(signature="").update(signature="of another model")
     assert translate(untranslated) == len(EXAMPLES)
-    assert not find_items(untranslated, flag="any").exists()
+    assert not flagged_items(untranslated).exists()
 
 
 def test_a_model_that_cannot_be_loaded_fails_the_job_and_fakes_nothing(untranslated, tmp_path):

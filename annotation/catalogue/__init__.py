@@ -1,0 +1,114 @@
+"""What imports and translations wrote, as arrays: a million items are counted or searched at once.
+
+Nothing that a person wrote is here. That is little, changes every second, and is read with SQL.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.catalogue.shelves import Kind, Shelf, current_stamps, fetch_shelf
+from annotation.catalogue.words import Codes
+from annotation.models import Project
+
+Mask = NDArray[np.bool_]  # one value for each item of a catalogue
+Keys = NDArray[np.int64]
+
+
+class Catalogue:
+    """The items in the order of their keys. It never changes; a batch brings a new one."""
+
+    def __init__(self, shelves: Sequence[Shelf]) -> None:
+        self.shelves = shelves
+        self.pks: Keys = _joined([shelf.pks for shelf in shelves], np.int64)
+        codes: Codes[Kind] = Codes()
+        self._kind = _joined([codes.of(shelf.kinds)[shelf.kind] for shelf in shelves], np.int32)
+        sizes = np.bincount(self._kind, minlength=len(codes)).tolist()
+        self.census = Counter(dict(zip(codes, sizes, strict=True)))
+        self._codes = codes
+
+    def where(self, test: Callable[[Kind], object]) -> Mask:
+        return np.array([bool(test(kind)) for kind in self.census], bool)[self._kind]
+
+    def of_split(self, split: int) -> Mask:
+        return self.where(lambda kind: kind.split == split)
+
+    def among(self, pks: Iterable[int]) -> Mask:
+        wanted = np.fromiter(pks, np.int64)
+        places = np.searchsorted(self.pks, wanted)
+        known = places < len(self.pks)
+        mask = np.zeros(len(self.pks), bool)
+        mask[places[known][self.pks[places[known]] == wanted[known]]] = True
+        return mask
+
+    def with_word(self, part: str) -> Mask:
+        """Whether a folded word of the item's English or current silver holds `part`."""
+        return _joined([shelf.words.rows_with(part) for shelf in self.shelves], bool)
+
+    def about(self, image_id: str) -> Mask:
+        codes, photo = self._photos
+        return photo == codes.get(image_id, -1)
+
+    def image_ids(self, mask: Mask) -> list[str]:
+        codes, photo = self._photos
+        used = np.bincount(photo[mask], minlength=len(codes)).tolist()
+        return [image_id for image_id, count in zip(codes, used, strict=True) if count]
+
+    def items_of(self, kinds: Iterable[Kind]) -> Keys:
+        in_order, ends = self._by_kind
+        known = filter(self.census.__contains__, kinds)
+        runs = [in_order[ends[self._codes[k]] - self.census[k] :][: self.census[k]] for k in known]
+        return np.sort(_joined(runs, np.int64))
+
+    def in_queue_order(self, mask: Mask, after: int | None = None) -> Keys:
+        """With `after`, only the items that come later than that one."""
+        order = self._queue
+        if after is not None:
+            order = order[np.argmax(self.among([after])[order]) + 1 :]
+        return self.pks[order[mask[order]]]
+
+    @cached_property
+    def _photos(self) -> tuple[Codes[str], NDArray[np.int32]]:
+        codes: Codes[str] = Codes()
+        return codes, _joined(
+            [codes.of(each.photos)[each.photo] for each in self.shelves], np.int32
+        )
+
+    @cached_property
+    def _by_kind(self) -> tuple[Keys, list[int]]:
+        return self.pks[np.argsort(self._kind)], np.cumsum(list(self.census.values())).tolist()
+
+    @cached_property
+    def _queue(self) -> NDArray[np.int32]:
+        keys = _joined([shelf.queue_keys for shelf in self.shelves], np.int64)
+        return np.sort(keys << 32 | np.arange(len(keys))).astype(np.int32)
+
+
+def catalogue_of(project: Project) -> Catalogue:
+    """Always as the database stands: one query tells which shelves have changed."""
+    stamps = current_stamps(project)
+    if not _is_current(kept := _kept.get(project.pk), stamps):
+        with _locks[project.pk]:
+            if not _is_current(kept := _kept.get(project.pk), stamps := current_stamps(project)):
+                held = {(each.number, each.stamp): each for each in (kept.shelves if kept else ())}
+                shelves = [held.get(each) or fetch_shelf(project, *each) for each in stamps.items()]
+                kept = _kept[project.pk] = Catalogue(shelves)
+    assert kept
+    return kept
+
+
+def _is_current(catalogue: Catalogue | None, stamps: dict[int, int]) -> bool:
+    return bool(catalogue and stamps == {each.number: each.stamp for each in catalogue.shelves})
+
+
+def _joined(arrays: Sequence[NDArray[Any]], dtype: type) -> NDArray[Any]:
+    return np.concatenate([np.empty(0, dtype), *arrays], dtype=dtype)
+
+
+_kept: dict[int, Catalogue] = {}
+_locks: dict[int, Lock] = defaultdict(Lock)

@@ -1,0 +1,164 @@
+"""The catalogue's parts. Each is read from the database once, and kept as a file under its stamp.
+
+A shelf's stamp is the sum of those of the published writes to it. So publishing or undoing a
+batch changes it in the same transaction, and no file can be taken for current when it is not.
+"""
+
+import secrets
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+from django.conf import settings
+from django.db.models import QuerySet, Sum
+from numpy.typing import NDArray
+
+from annotation.catalogue.words import Codes, WordIndex
+from annotation.models import Batch, Item, Project, ShelfWrite, Silver
+from annotation.models.batches import pending_batches
+from annotation.progress import Progress
+from annotation.texts import with_texts
+
+SHELF_SIZE = 2**14  # keys of items
+
+
+class Kind(NamedTuple):
+    """What many items have in common. None stands for a part that they lack."""
+
+    split: int
+    type: str | None
+    english: str | None  # the answer
+    machine: str | None
+    method: str | None
+
+    @property
+    def usable(self) -> bool:
+        return self.method not in (None, Silver.Method.FAILED)
+
+
+class Shelf(NamedTuple):
+    number: int
+    stamp: int
+    kinds: list[Kind]
+    photos: list[str]
+    pks: NDArray[np.int64]
+    kind: NDArray[np.uint16]
+    photo: NDArray[np.uint16]
+    queue_keys: NDArray[np.int32]
+    words: WordIndex
+
+
+def queue_key(image_id: str) -> int:
+    """Puts photos in a random order, and a photo's questions together."""
+    return zlib.crc32(image_id.encode()) >> 1
+
+
+def note_write(batch: Batch, items: Iterable[tuple[int, int]]) -> None:
+    """Call in the transaction that writes to these items, given as a key and a split's."""
+    ShelfWrite.objects.bulk_create(
+        ShelfWrite(batch=batch, split_id=split, shelf=shelf, stamp=secrets.randbits(40))
+        for shelf, split in {(pk // SHELF_SIZE, split) for pk, split in items}
+    )
+
+
+def note_items(batch: Batch, pks: Iterable[int]) -> None:
+    note_write(batch, Item.objects.filter(pk__among=list(pks)).values_list("pk", "split"))
+
+
+def current_stamps(project: Project, coming: Batch | None = None) -> dict[int, int]:
+    """By shelf, in order; as they will be once `coming` is published."""
+    writes = _visible(ShelfWrite.including_pending.all(), project, coming)
+    sums = writes.values_list("shelf").annotate(Sum("stamp")).order_by("shelf")
+    return {shelf: int(stamp) for shelf, stamp in sums}
+
+
+def stock_shelves(project: Project, progress: Progress, coming: Batch | None = None) -> None:
+    """Write the missing files now, so that no page has to."""
+    stamps = current_stamps(project, coming).items()
+    if missing := [each for each in stamps if not _path(project, *each).exists()]:
+        progress.stage("Indexing", len(missing))
+    for number, stamp in missing:
+        fetch_shelf(project, number, stamp, coming)
+        progress.advance()
+
+
+def fetch_shelf(project: Project, number: int, stamp: int, coming: Batch | None = None) -> Shelf:
+    while True:
+        with suppress(FileNotFoundError, EOFError, zipfile.BadZipFile):
+            return _load(_path(project, number, stamp), number, stamp)
+        shelf = _read(project, number, stamp, coming)
+        stamp = current_stamps(project, coming).get(number, 0)
+        if stamp == shelf.stamp:  # or else it was written to meanwhile
+            with suppress(OSError):  # on a full disk, pages are only slower
+                _store(project, shelf)
+            return shelf
+
+
+def catalogue_folder(project_id: int) -> Path:
+    return settings.HOME / "catalogue" / str(project_id)
+
+
+def _visible(rows: QuerySet, project: Project, coming: Batch | None) -> QuerySet:
+    splits = project.splits(manager="including_pending").exclude(batch__in=pending_batches(coming))
+    return rows.exclude(batch__in=pending_batches(coming)).filter(split__in=splits)
+
+
+def _read(project: Project, number: int, stamp: int, coming: Batch | None) -> Shelf:
+    first = number * SHELF_SIZE
+    in_range = Item.including_pending.filter(pk__range=(first, first + SHELF_SIZE - 1))
+    rows = with_texts(_visible(in_range, project, coming), coming).values_list(
+        *("pk", "image_id", "english__question", "machine__question"),
+        *("split", "official__type", "english__answer", "machine__answer", "machine__method"),
+    )
+    listed = sorted(rows)
+    kinds: Codes[tuple] = Codes()
+    photos: Codes[str] = Codes()
+    kind = kinds.of([row[4:] for row in listed]).astype(np.uint16)
+    photo = photos.of([row[1] for row in listed]).astype(np.uint16)
+    texts = [f"{row[2] or ''} {row[3] or ''} {row[6] or ''} {row[7] or ''}" for row in listed]
+    return Shelf(
+        number,
+        stamp,
+        list(map(Kind._make, kinds)),
+        list(map(sys.intern, photos)),
+        np.array([row[0] for row in listed], np.int64),
+        kind,
+        photo,
+        np.array(list(map(queue_key, photos)), np.int32)[photo],
+        WordIndex.of(texts),
+    )
+
+
+def _path(project: Project, number: int, stamp: int) -> Path:
+    return catalogue_folder(project.pk) / f"{number}-{stamp}.npz"
+
+
+def _store(project: Project, shelf: Shelf) -> None:
+    path = _path(project, shelf.number, shelf.stamp)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # The published one serves until a coming batch is published, and again if that is undone.
+    published = _path(project, shelf.number, current_stamps(project).get(shelf.number, 0))
+    for outdated in set(path.parent.glob(f"{shelf.number}-*")) - {published}:
+        outdated.unlink(missing_ok=True)
+    words = shelf.words
+    text = orjson.dumps([list(map(tuple, shelf.kinds)), shelf.photos, words.vocabulary])
+    arrays = (shelf.pks, shelf.kind, shelf.photo, shelf.queue_keys, *words[1:4])
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=path.name, delete=False) as file:
+        np.savez(file, np.frombuffer(text, np.uint8), *arrays)
+    Path(file.name).replace(path)
+
+
+def _load(path: Path, number: int, stamp: int) -> Shelf:
+    with np.lib.npyio.NpzFile(path.open("rb"), own_fid=True) as file:
+        text, pks, kind, photo, queue_keys, word_ends, uses, rows = file.values()
+    kinds, photos, vocabulary = orjson.loads(text.data)
+    words = WordIndex(vocabulary, word_ends, uses, rows, len(pks))
+    kinds, photos = list(map(Kind._make, kinds)), list(map(sys.intern, photos))
+    return Shelf(number, stamp, kinds, photos, pks, kind, photo, queue_keys, words)
