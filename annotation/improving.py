@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from annotation.language.fixes import Fix
 from annotation.language.phrases import english_words
-from annotation.lessons import splits_for_testing
-from annotation.models import Project, Silver
+from annotation.models import Project, Silver, SplitRole
 from annotation.models.fixes import FixRule
 from annotation.texts import ItemText
 
@@ -34,7 +33,11 @@ class Improver:
     """The live rules, read in two queries."""
 
     def __init__(self, project: Project) -> None:
-        self._test_splits = splits_for_testing(project)
+        roles = dict(project.splits.values_list("pk", "role"))
+        rules = live_fix_rules(project)
+        # A test split that was deleted may be imported again, so what it taught stays in tests.
+        splits = {*roles, *(split for rule in rules for split in rule.taught_by)}
+        self._test_splits = {pk for pk in splits if roles.get(pk, SplitRole.TEST) == SplitRole.TEST}
         self._rules = [
             _Rule(
                 order,
@@ -42,7 +45,7 @@ class Improver:
                 frozenset(rule.exceptions),
                 stays_in_tests(rule.taught_by, self._test_splits),
             )
-            for order, rule in enumerate(live_fix_rules(project))
+            for order, rule in enumerate(rules)
         ]
         self._by_answer: dict[str, list[_Rule]] = defaultdict(list)
         self._by_word: dict[str, list[_Rule]] = defaultdict(list)

@@ -82,8 +82,8 @@ def change_settings(project: Project, **changes: str) -> Project:
     return project
 
 
-def _released_settings(project: Project) -> tuple[str, str]:
-    return project.language, project.direction
+def _released_settings(project: Project) -> tuple[str, ...]:
+    return project.language, project.direction, project.licence, project.credit
 
 
 def role_from_name(name: str) -> SplitRole:
