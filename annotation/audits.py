@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from annotation.database import locked
+from annotation.database import locked, mark_changed
 from annotation.errors import Refused
 from annotation.models import Project, SplitRole
 from annotation.models.samples import Audit
@@ -40,6 +40,7 @@ def draw_audit(project: Project, size: int | None = None, seed: int = 0) -> Audi
                 return same
         audit = project.audits.create(size=size, seed=seed)
         audit.samples.set(samples)
+        mark_changed(project)  # a data card scores it
     return audit
 
 

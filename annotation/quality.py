@@ -77,7 +77,7 @@ def quality_reports(project: Project, key: str | None = None) -> list[dict[str, 
     return [quality_report(project, sample) for sample in samples]
 
 
-def quality_report(project: Project, sample: RandomSample) -> dict[str, Any]:
+def quality_report(project: Project, sample: RandomSample, by_type: bool = True) -> dict[str, Any]:
     """Each of the sample's items is either scored or counted in `left_out`."""
     members = _members(sample)
     reasons = [_why_left_out(member) for member in members]
@@ -93,7 +93,7 @@ def quality_report(project: Project, sample: RandomSample) -> dict[str, Any]:
         "scored_by_split": dict(sorted(Counter(member.split for member in scored).items())),
         "left_out": dict(Counter(filter(None, reasons)).most_common()),
         "paper_bleu": PAPER_BLEU,
-        **_scores(scored, project.language),
+        **_scores(scored, project.language, by_type),
     }
 
 
@@ -127,11 +127,11 @@ def _why_left_out(member: Member) -> str | None:
     return None if member.first_route in BY_CHANCE else OUT_OF_TURN
 
 
-def _scores(members: list[Member], language: str) -> dict[str, Any]:
+def _scores(members: list[Member], language: str, by_type: bool) -> dict[str, Any]:
     if not members:
         return {"overall": None, "by_type": {}, "signatures": {}}
     machine, human = [m.machine or "" for m in members], [m.human or "" for m in members]
-    types = [member.type or NO_TYPE for member in members]
+    types = [(by_type and member.type) or NO_TYPE for member in members]
 
     def compute() -> dict[str, Any]:
         closeness = Closeness(machine, human, language)

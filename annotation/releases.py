@@ -37,11 +37,13 @@ def current_release(context: JobContext) -> Release:
             context.log(f"Release {release.pk} is up to date.")
             return release
         feature_sets = list(project.feature_sets.all())
-        manifest = ReleaseWriter(project, folder, context).write(feature_sets)
+        writer = ReleaseWriter(project, folder, context)
+        fields = {
+            "manifest": writer.write(feature_sets),
+            "contributors": writer.pseudonyms.people,
+        }
     with context.committing():
-        release, created = project.releases.get_or_create(
-            version=project.version, defaults={"manifest": manifest}
-        )
+        release, created = project.releases.get_or_create(version=project.version, defaults=fields)
         if created:
             release.feature_sets.set(feature_sets)
             move_into_place(folder, release.folder)

@@ -792,6 +792,16 @@ class Migration(migrations.Migration):
                     models.BigIntegerField(help_text="The project's version that it holds"),
                 ),
                 ("manifest", models.JSONField()),
+                (
+                    "contributors",
+                    models.JSONField(
+                        default=list, help_text="Accounts, by their pseudonyms' order"
+                    ),
+                ),
+                (
+                    "marks",
+                    models.JSONField(default=dict, help_text="Where the project's history stood"),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("feature_sets", models.ManyToManyField(to="annotation.featureset")),
                 (

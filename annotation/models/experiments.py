@@ -15,6 +15,9 @@ class Release(models.Model):
     version = models.BigIntegerField(help_text="The project's version that it holds")
     manifest = models.JSONField()
     feature_sets = models.ManyToManyField(FeatureSet)
+    # These two hold the database's ids, and so stay out of the files.
+    contributors = models.JSONField(default=list, help_text="Accounts, by their pseudonyms' order")
+    marks = models.JSONField(default=dict, help_text="Where the project's history stood")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
