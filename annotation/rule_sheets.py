@@ -9,7 +9,8 @@ from annotation.clusters import all_clusters
 from annotation.database import locked
 from annotation.errors import Refused
 from annotation.formats.files import naming
-from annotation.formats.tables import Row, read_table, table_bytes
+from annotation.formats.sheets import Row
+from annotation.formats.tables import read_table, table_bytes
 from annotation.formats.text import clean_text
 from annotation.language import locale_of
 from annotation.language.senses import Rule
@@ -58,7 +59,7 @@ def _rows(project: Project) -> Iterator[Row]:
 def _read_rules(path: Path, project: Project, names: list[str]) -> dict[str, Rule]:
     # Spreadsheets capitalise what is typed, and cells lose the spaces around their text.
     spelt = {name.strip().lower(): name for name in names} | {name: name for name in names}
-    rows = read_table(path, ["english", "canonical"])
+    rows = read_table(path, ["english", "canonical"], ["by", "value", "language"])
     labels: dict[str, str] = {}
     senses: dict[str, list[dict[str, object]]] = defaultdict(list)
     with naming(path):

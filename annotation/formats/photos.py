@@ -1,9 +1,8 @@
 """Photos from a folder or a zip. A file's name, without its ending, is its image id."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
@@ -11,6 +10,7 @@ from typing import IO, NamedTuple
 from PIL import Image
 
 from annotation.errors import Refused
+from annotation.formats.archives import DAMAGED_ZIP, open_zip
 from annotation.formats.files import naming
 from annotation.formats.text import clean_id
 from annotation.progress import Progress
@@ -39,11 +39,11 @@ def read_photos(path: Path, progress: Progress) -> Iterator[PhotoFile]:
                 progress,
             )
             return
-        try:
-            archive = zipfile.ZipFile(path)
-        except (zipfile.BadZipFile, OSError):
-            raise Refused("it is neither a folder nor a whole zip file") from None
-        with archive:
+        with ExitStack() as stack:
+            try:
+                archive = open_zip(stack.enter_context(path.open("rb")))
+            except DAMAGED_ZIP:
+                raise Refused("it is neither a folder nor a whole zip file") from None
             members = archive.infolist()
             yield from _read([(m.filename, partial(archive.open, m)) for m in members], progress)
 
@@ -65,7 +65,7 @@ def _read(files: list[tuple[str, Opener]], progress: Progress) -> Iterator[Photo
             ending = _check(content)
         except (ValueError, Image.DecompressionBombError) as error:
             raise Refused(f"{name}: {error}") from None
-        except (OSError, EOFError, RuntimeError, SyntaxError, zipfile.BadZipFile, zlib.error):
+        except (*DAMAGED_ZIP, SyntaxError):
             raise Refused(f"{name}: it is damaged, locked or not a photo") from None
         yield PhotoFile(image_id, ending, content)
         progress.advance()

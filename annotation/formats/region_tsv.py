@@ -8,9 +8,11 @@ import numpy as np
 
 from annotation.errors import Refused
 from annotation.formats.feature_store import Regions
-from annotation.formats.text import clean_text
+from annotation.formats.files import NOT_UTF8
+from annotation.formats.text import clean_id, clean_text
 
 COLUMNS = 10
+MAX_LINE_MB = 32  # 100 regions of 2,048 values take 1.1
 MAX_LABELS_BYTES = 1024**2
 
 
@@ -27,7 +29,7 @@ def read_regions(lines: Iterable[bytes]) -> Iterator[tuple[str, Regions]]:
                 raise ValueError(f"its regions do not have {dimensions} values like those above")
             if image_id in seen:
                 raise ValueError(f"photo {image_id} appears twice")
-        except ValueError as error:
+        except (ValueError, Refused) as error:
             raise Refused(f"line {number}: {error}") from None
         seen.add(image_id)
         yield image_id, regions
@@ -43,7 +45,7 @@ def read_labels(stream: IO[bytes]) -> list[str]:
     try:
         lines = content.decode("utf-8-sig").rstrip().splitlines()
     except UnicodeDecodeError:
-        raise Refused("it is not UTF-8; save it again as UTF-8") from None
+        raise Refused(NOT_UTF8) from None
     return [clean_text(line.strip(), f"line {number}") for number, line in enumerate(lines, 1)]
 
 
@@ -79,7 +81,7 @@ def _parse(line: bytes) -> tuple[str, Regions]:
     features = _array("features", cells[9], "<f4", count, -1)
     if np.abs(features).max() > np.finfo(np.float16).max:
         raise ValueError("features holds a value too large for half precision")
-    return cells[0].decode("utf-8-sig"), Regions(
+    return clean_id(cells[0].decode("utf-8-sig"), "img_id"), Regions(
         features.astype(np.float16),
         boxes / np.array([width, height, width, height], np.float32),
         objects[:, 0].astype(np.int32),

@@ -1,13 +1,13 @@
 """A release's files. The same data always gives the same bytes."""
 
 import hashlib
-import io
-import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NotRequired, Self, TypedDict
 
 import orjson
+
+from annotation.formats.archives import stored_file, zip_stream
 
 ITEMS = "items.jsonl"
 DETAILS = "details.jsonl"
@@ -70,32 +70,22 @@ def describe_files(folder: Path) -> dict[str, dict[str, Any]]:
 
 
 def read_items(folder: Path, splits: Iterable[str]) -> Iterator[ReleasedItem]:
+    return _read_lines(folder / ITEMS, splits)
+
+
+def read_details(folder: Path, split: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The other fields of GQA's official format, for the items that have any, in their order."""
+    if (folder / DETAILS).exists():
+        for line in _read_lines(folder / DETAILS, [split]):
+            yield line["question_id"], line["fields"]
+
+
+def _read_lines(path: Path, splits: Iterable[str]) -> Iterator[Any]:
     # Each line starts with its split, so those of other splits need no parsing.
     starts = tuple(b'{"split":' + orjson.dumps(split) for split in splits)
-    with (folder / ITEMS).open("rb") as lines:
+    with path.open("rb") as lines:
         yield from (orjson.loads(line) for line in lines if line.startswith(starts))
 
 
-class _Pipe(io.RawIOBase):
-    def __init__(self) -> None:
-        self._written = bytearray()
-
-    def write(self, content: Any) -> int:
-        self._written += content
-        return len(content)
-
-    def drain(self) -> bytes:
-        content, self._written = bytes(self._written), bytearray()
-        return content
-
-
 def zipped(paths: Iterable[Path]) -> Iterator[bytes]:
-    """A zip file as a stream, with no dates in it."""
-    pipe = _Pipe()
-    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-        for path in paths:
-            with path.open("rb") as file, archive.open(path.name, "w", force_zip64=True) as member:
-                while content := file.read(1024**2):
-                    member.write(content)
-                    yield pipe.drain()
-    yield pipe.drain()
+    return zip_stream(map(stored_file, paths))

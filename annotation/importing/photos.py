@@ -9,11 +9,11 @@ from pathlib import Path
 from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.formats.feature_store import write_store
-from annotation.formats.files import open_input
+from annotation.formats.files import bounded_lines, open_input
 from annotation.formats.gqa import parse_scene_graph
 from annotation.formats.json_records import read_records
 from annotation.formats.photos import read_photos
-from annotation.formats.region_tsv import read_labels, read_regions
+from annotation.formats.region_tsv import MAX_LINE_MB, read_labels, read_regions
 from annotation.models import Batch, FeatureSet, ObjectLabels, Photo, SceneGraph
 from annotation.progress import Progress
 
@@ -72,7 +72,7 @@ class PhotoImport:
         if self.batch.project.synthetic:
             features.origin = "synthetic"
         with open_input(path, self.progress) as stream:
-            stored = write_store(features.folder, read_regions(stream))
+            stored = write_store(features.folder, read_regions(bounded_lines(stream, MAX_LINE_MB)))
             features.photos, features.dimensions, features.sha256 = stored
             if held and held[0].dimensions != features.dimensions:
                 raise Refused(

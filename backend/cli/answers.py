@@ -113,12 +113,12 @@ def undo_change(project: str, change: int, bring_back: bool) -> Output:
 def inflect(language: str, file: Path) -> Output:
     """Make answers agree with their questions. FILE is JSON Lines with `question` and `answer`."""
     from annotation.formats.files import open_input
-    from annotation.formats.json_records import read_lines
+    from annotation.formats.json_lines import read_lines
     from annotation.language.inflecting import checked_pair, inflecting_grammar
 
     agree = inflecting_grammar(language).agree
     with open_input(file, Progress()) as stream:
-        answers = [agree(**pair).answer for pair in read_lines(stream, checked_pair)]
+        answers = [agree(**pair).answer for _, pair in read_lines(stream, checked_pair)]
     return Output({"answers": answers}, "\n".join(answers))
 
 
