@@ -1,31 +1,12 @@
 """Taking batches back, and removing the rows of those that are not published."""
 
-import shutil
-
-from django.db import connection
 from django.db.models import F, Q
 
 from annotation import models
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
 from annotation.models import Batch, Job, Project
-
-# Rows come before those that they point to.
-TABLES = [
-    models.Notice,
-    models.Revision,
-    models.Silver,
-    models.Details,
-    models.Source,
-    models.Item,
-    models.ShelfWrite,
-    models.Split,
-    models.Photo,
-    models.SceneGraph,
-    models.FeatureSet,
-    models.ObjectLabels,
-]
-ROWS_AT_ONCE = 5000
+from annotation.purging import purge
 
 
 def undoable_job(project: Project) -> Job | None:
@@ -72,21 +53,7 @@ def _use_of(batch: Batch) -> str | None:
 
 def discard(batch: Batch) -> None:
     """Does nothing to a published batch. Deletes in short steps, so that saves get their turn."""
-    pending = Batch.objects.filter(pk=batch.pk, published=False)
-    if not pending.exists():
-        return
-    for unbatched in (models.Lease, models.Sighting):
-        unbatched.objects.filter(item__batch=batch).delete()
-    with connection.cursor() as cursor:
-        for model in TABLES:
-            table, key = model._meta.db_table, model._meta.pk.column
-            some = f"SELECT {key} FROM {table} WHERE batch_id = %s LIMIT {ROWS_AT_ONCE}"
-            while True:
-                cursor.execute(f"DELETE FROM {table} WHERE {key} IN ({some})", [batch.pk])
-                if cursor.rowcount < ROWS_AT_ONCE:
-                    break
-    shutil.rmtree(batch.folder, ignore_errors=True)
-    pending.delete()
+    purge(Batch.objects.filter(pk=batch.pk, published=False))
 
 
 def sweep_abandoned(project: Project) -> None:

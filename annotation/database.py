@@ -1,14 +1,19 @@
 """The few things that differ between SQLite and PostgreSQL, and the project lock."""
 
-from collections.abc import Iterator, Sequence
+import csv
+import io
+import math
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection, models, transaction
 from django.db.models.functions import Collate
-from psycopg2.extras import execute_values
 
+from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.models import Project
 
@@ -51,13 +56,31 @@ def bytewise(field: str) -> Collate:
 
 def insert_rows(model: type[models.Model], columns: str, rows: Sequence[Sequence[Any]]) -> None:
     """Like `bulk_create`, without building a model instance for each of a million rows."""
-    names = [connection.ops.quote_name(name) for name in columns.split()]
-    insert = f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) VALUES "
-    with connection.cursor() as cursor:
+    table = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns.split()))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "sqlite":
-            cursor.executemany(f"{insert}({', '.join(['%s'] * len(names))})", rows)
-        else:
-            execute_values(cursor, f"{insert}%s", rows, page_size=5000)
+            insert_into_sqlite(cursor.connection, table, rows)
+        elif rows:
+            text = io.StringIO()
+            # The writer would quote None, but leaves a number bare.
+            csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+                [math.nan if cell is None else cell for cell in row] if None in row else row
+                for row in rows
+            )
+            text.seek(0)
+            cursor.copy_expert(f"COPY {table} FROM STDIN (FORMAT csv, NULL 'nan')", text, 2**20)
+
+
+def insert_into_sqlite(
+    database: sqlite3.Connection, table: str, rows: Iterable[Sequence[Any]]
+) -> int:
+    """A statement for fifty rows takes half the time of fifty statements. Returns their number."""
+    count = 0
+    for some in chunks(rows, 50):
+        values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+        database.execute(f"INSERT INTO {table} VALUES {values}", list(chain.from_iterable(some)))
+        count += len(some)
+    return count
 
 
 def update_statistics() -> None:

@@ -74,7 +74,7 @@ def edit_rate(project: Project) -> float | None:
     """The share of gold, sought items aside, that differs from its machine text."""
     unsought = (
         Revision.objects.filter(undone_by=None)
-        .exclude(route__in=[Route.SEARCH, Route.RISK])
+        .exclude(route__in=[Route.SEARCH, Route.RISK, Route.EDITS])
         .values("item")
     )
     gold = revised_items(project).filter(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from annotation.catalogue import catalogue_of
+from annotation.catalogue import Catalogue, Mask, catalogue_of
 from annotation.chunking import chunks
 from annotation.improving import live_fix_rules, stays_in_tests
 from annotation.language.evidence import distinct_fixes
@@ -117,13 +117,18 @@ def previews(project: Project, fix: Fix, items: Sequence[int]) -> list[Preview]:
     return [preview(text) for text in texts]
 
 
-def _candidates(project: Project, fix: Fix) -> Iterator[MachineText]:
-    catalogue = catalogue_of(project)
+def likely_items(catalogue: Catalogue, fix: Fix) -> Mask:
+    """Those that have the fix's words, in any order."""
     likely = catalogue.where(lambda kind: fix.field != "answer" or kind.machine == fix.old)
     wording = "" if fix.field == "answer" else " ".join(fixed_parts(fix.old))
     for word in fold(f"{fix.longest_english_word} {wording}").split():
         likely &= catalogue.with_word(word)
-    for some in chunks(catalogue.pks[likely].tolist(), 5000):
+    return likely
+
+
+def _candidates(project: Project, fix: Fix) -> Iterator[MachineText]:
+    catalogue = catalogue_of(project)
+    for some in chunks(catalogue.pks[likely_items(catalogue, fix)].tolist(), 5000):
         yield from machine_texts(Item.objects.filter(pk__among=some))
 
 

@@ -41,7 +41,7 @@ class ItemWriter:
             files.JsonList(self.folder / f"{split.name}_gold.json") as gold_file,
         ):
             for count, text in enumerate(read_texts(items), 1):
-                item = _released(split.name, text, self.normaliser)
+                item = released_item(split.name, text, self.normaliser)
                 lines.write(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE))
                 ids = (text.question_id, text.image_id)
                 states[item["state"]] += 1
@@ -80,7 +80,7 @@ def _exclusions(split: Split) -> dict[str, str]:
     return dict(in_order.values_list("item__question_id", "comment"))
 
 
-def _released(split: str, text: ItemText, normaliser: Normaliser) -> files.ReleasedItem:
+def released_item(split: str, text: ItemText, normaliser: Normaliser) -> files.ReleasedItem:
     machine = _text(text.silver_question, text.silver_answer)
     failed = text.silver_method == Silver.Method.FAILED
     usable = _text(*normaliser.silver(text)) if machine and not failed else None

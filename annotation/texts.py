@@ -14,6 +14,7 @@ from django.db.models import (
     Value,
     When,
 )
+from django.db.models.lookups import Exact
 
 from annotation.chunking import chunks
 from annotation.models import Batch, Item, Revision, Route, SampleItem, Silver
@@ -86,13 +87,15 @@ def latest_revisions() -> QuerySet[Revision]:
 
 def read_texts(items: QuerySet[Any]) -> Iterator[ItemText]:
     """Stream a query that went through `with_texts`."""
-    # Looking an item up again does not make its first choice any less random.
+    first_route = Subquery(live_revisions().order_by("pk").values("route")[:1])
+    sampled = Exists(SampleItem.objects.filter(item=OuterRef("pk")))
     chosen_by = Case(
         When(latest__pk=None, then=None),
-        When(
-            Exists(SampleItem.objects.filter(item=OuterRef("pk"))), then=Value(Route.SAMPLE.value)
-        ),
-        default=Subquery(live_revisions().order_by("pk").values("route")[:1]),
+        # Only the changed rows of a spreadsheet come back, so they are never random.
+        When(Exact(first_route, Route.EDITS.value), then=first_route),
+        # Looking an item up again does not make its first choice any less random.
+        When(sampled, then=Value(Route.SAMPLE.value)),
+        default=first_route,
     )
     rows = items.values_list(
         *("pk", "question_id", "image_id", "split_id", "official__type"),

@@ -1,6 +1,6 @@
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
-from django.urls import include, path, reverse_lazy
+from django.urls import include, path
 from django.views.i18n import set_language
 
 from frontend.views import (
@@ -51,11 +51,7 @@ urlpatterns = [
     path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
     path(
         "accounts/password/<uidb64>/<token>/",
-        auth.PasswordResetConfirmView.as_view(
-            template_name="pages/choose_password.html",
-            post_reset_login=True,
-            success_url=reverse_lazy("start"),
-        ),
+        site.ChoosePassword.as_view(),
         name="choose-password",
     ),
 ]

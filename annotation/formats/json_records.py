@@ -1,34 +1,39 @@
-"""A JSON list or object of records, or JSON Lines, read as a stream."""
+"""A JSON list or object of records, read as a stream."""
 
 import codecs
 import io
 import re
 from collections.abc import Callable, Iterator
+from itertools import repeat
 from typing import Any, TypeVar
 
 import ijson
-import orjson
 
 from annotation.errors import Refused
 
 Record = TypeVar("Record")
-MAX_LINE_BYTES = 1024**2
+MAX_RECORD_MB = 1  # the largest of GQA's are a tenth of that
 
 _SURROGATE = re.compile(rb"\\u[dD][89abAB]")
 _ESCAPES = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89ab]..)", re.IGNORECASE)
 
 
-class _StrictSurrogates:
-    """The parser turns a lone high surrogate into `?` silently, but rejects a lone low one."""
+class _Source:
+    """What the parser reads from."""
 
     def __init__(self, stream: io.BufferedReader) -> None:
         self.stream = stream
+        self.in_record = 0  # bytes
 
     def read(self, size: int) -> bytes:
+        if self.in_record > MAX_RECORD_MB * 1024**2:
+            raise Refused(f"it is larger than {MAX_RECORD_MB} MB, so it cannot be one record")
         chunk = bytearray(self.stream.read(size))
         # Never stop inside an escape, or between the two halves of a pair.
         while b"\\" in chunk[-12:] and (more := self.stream.read(64)):
             chunk += more
+        self.in_record += len(chunk)
+        # The parser turns a lone high surrogate into `?` silently, but rejects a lone low one.
         if _SURROGATE.search(chunk):
             return _ESCAPES.sub(lambda match: rb"\udc00" if match[1] else match[0], bytes(chunk))
         return bytes(chunk)
@@ -38,12 +43,14 @@ def read_records(
     stream: io.BufferedReader, parse: Callable[[str | None, Any], Record]
 ) -> Iterator[tuple[int, Record]]:
     """Number and parse each record. `parse` gets its key (None in a list) and its value."""
-    entries = _entries(stream)
+    source = _Source(stream)
+    entries = _entries(source)
     number = 1
     try:
         for key, value in entries:
             yield number, parse(key, value)
             number += 1
+            source.in_record = 0
     except Refused as error:
         raise Refused(f"record {number:,}: {error}") from None
     except UnicodeDecodeError:
@@ -52,32 +59,17 @@ def read_records(
         raise Refused(f"record {number:,}: {_explain(str(error))}") from None
 
 
-def read_lines(stream: io.BufferedReader, parse: Callable[[Any], Record]) -> Iterator[Record]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES), b""), 1):
-        try:
-            if len(line) == MAX_LINE_BYTES:
-                raise Refused("it is longer than 1 MB")
-            if text := line.decode("utf-8-sig").strip():
-                yield parse(orjson.loads(text))
-        except Refused as error:
-            raise Refused(f"line {number:,}: {error}") from None
-        except UnicodeDecodeError:
-            raise Refused(f"line {number:,}: {_explain('UTF8')}") from None
-        except orjson.JSONDecodeError as error:
-            raise Refused(f"line {number:,}: it is not one JSON object ({error.msg})") from None
-
-
-def _entries(stream: io.BufferedReader) -> Iterator[tuple[str | None, Any]]:
+def _entries(source: _Source) -> Iterator[tuple[str | None, Any]]:
+    stream = source.stream
     if stream.peek().startswith(codecs.BOM_UTF8):
         stream.read(len(codecs.BOM_UTF8))
     start = stream.peek().lstrip()[:2]
-    source = _StrictSurrogates(stream)
     if not start:
         raise Refused("it is empty")
     if b"\0" in start or start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         raise Refused("it is not UTF-8; save it again as UTF-8")
     if start.startswith(b"["):
-        return ((None, value) for value in ijson.items(source, "item", use_float=True))
+        return zip(repeat(None), ijson.items(source, "item", use_float=True))
     if start.startswith(b"{"):
         return ijson.kvitems(source, "", use_float=True)
     raise Refused("it is not a JSON list or object")

@@ -17,6 +17,8 @@ def clean_text(value: object, name: str, limit: int = MAX_TEXT_LENGTH) -> str:
         raise Refused(f"{name} is missing" if value is None else f"{name} is not text")
     if len(value) > limit:
         raise Refused(f"{name} is longer than {limit:,} characters")
+    if value.isascii() and "\0" not in value:
+        return value
     if _unstorable(value):
         raise Refused(f"{name} holds a NUL character or a lone surrogate")
     return unicodedata.normalize("NFC", value)

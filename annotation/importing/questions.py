@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 
-from annotation.catalogue.shelves import note_write
+from annotation.catalogue.shelves import note_write, stock_shelves
 from annotation.chunking import chunks
-from annotation.database import insert_rows
+from annotation.database import insert_rows, update_statistics
 from annotation.importing.staging import Record, Staging
 from annotation.language.folding import search_text
 from annotation.models import (
@@ -28,6 +28,7 @@ from annotation.progress import Progress
 from annotation.texts import ItemText, read_texts, with_texts
 
 ITEMS_AT_ONCE = 5000
+LARGE = 5000  # rows
 IMPORTED = Silver.Method.IMPORTED.value
 # What is counted: its table, and the columns after the batch and the item.
 TABLES: dict[str, tuple[Any, str]] = {
@@ -52,6 +53,12 @@ class QuestionImport:
         for chunk in chunks(staging.by_item(), ITEMS_AT_ONCE):
             self._write_chunk(staging, chunk)
             progress.advance(sum(map(len, chunk)))
+
+    def prepare(self, progress: Progress) -> None:
+        """Before publishing, so that pages are quick from the first moment."""
+        if self.added.total() > LARGE:
+            update_statistics()
+        stock_shelves(self.project, progress, coming=self.batch)
 
     def yield_to_people(self) -> None:
         """Someone may have saved an item since it was compared. Their text stays the gold."""
@@ -159,11 +166,10 @@ class QuestionImport:
 
     @staticmethod
     def _judged_texts(items: Iterable[ItemText]) -> set[tuple[int, str, str]]:
-        """Texts that were validated or imported before: bringing one again is no news."""
+        """Texts that were validated or imported before, even if undone since, are no news."""
         pks = [item.pk for item in items]
-        counts = Q(undone_by=None, verdict=Verdict.VALIDATE) | Q(route=Route.IMPORT)
         return {
             row
-            for rows in (Revision.objects.filter(counts), Notice.objects.all())
-            for row in rows.filter(item__in=pks).values_list("item", "question", "answer")
+            for rows in (Revision.objects.filter(verdict=Verdict.VALIDATE), Notice.objects.all())
+            for row in rows.filter(item__among=pks).values_list("item", "question", "answer")
         }

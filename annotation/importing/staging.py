@@ -2,13 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping
-from itertools import groupby
-from operator import itemgetter
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from annotation.database import insert_into_sqlite
 from annotation.errors import Refused
-from annotation.formats.question_files import read_questions
+from annotation.formats.question_files import read_questions, unit_of
 from annotation.progress import Progress
 
 TEXT_PARTS = ("source", "target", "gold")
@@ -25,8 +25,18 @@ class Record(NamedTuple):
     details: str | None
 
 
+_as_record = partial(tuple.__new__, Record)  # `Record._make`, without a call into Python
+
+
 class Staging:
-    def __init__(self, file: Path, paths: Mapping[str, Path], progress: Progress) -> None:
+    def __init__(
+        self,
+        file: Path,
+        paths: Mapping[str, Path],
+        progress: Progress,
+        columns: Mapping[str, Mapping[str, str]] | None = None,
+    ) -> None:
+        self.columns = columns or {}
         self.paths = paths
         self.progress = progress
         self.size = 0
@@ -52,21 +62,32 @@ class Staging:
     def by_item(self) -> Iterator[dict[str, Record]]:
         """Each question's records, by part."""
         rows = self._database.execute("SELECT * FROM record ORDER BY question_id, rowid")
-        for _, group in groupby(rows, itemgetter(Record._fields.index("question_id"))):
-            parts: dict[str, Record] = {}
-            for record in map(Record._make, group):
-                if earlier := parts.get(record.part):
-                    raise self.refusal(record, f"its id is also that of record {earlier.number:,}")
-                parts[record.part] = record
+        parts: dict[str, Record] = {}
+        current = None
+        for record in map(_as_record, rows):
+            if record.question_id != current:
+                if parts:
+                    yield parts
+                parts, current = {}, record.question_id
+            if record.part in parts:
+                raise self._duplicate(record, parts[record.part])
+            parts[record.part] = record
+        if parts:
             yield parts
 
     def refusal(self, record: Record, cause: str) -> Refused:
-        name = self.paths[record.part].name
-        return Refused(f"{name}: record {record.number:,}: question {record.question_id}: {cause}.")
+        path = self.paths[record.part]
+        where = f"{unit_of(path)} {record.number:,}: question {record.question_id}"
+        return Refused(f"{path.name}: {where}: {cause}{'' if cause.endswith('?') else '.'}")
+
+    def _duplicate(self, record: Record, earlier: Record) -> Refused:
+        unit = unit_of(self.paths[record.part])
+        cause = f"its id is a duplicate of that of {unit} {earlier.number:,}"
+        if record.question_id.isdigit():
+            cause += "; did a spreadsheet drop leading zeros?"
+        return self.refusal(record, cause)
 
     def _load(self, part: str) -> None:
-        questions = read_questions(self.paths[part], self.progress)
-        self.size += self._database.executemany(
-            f"INSERT INTO record VALUES ({', '.join('?' * len(Record._fields))})",
-            ((part, number, *question) for number, question in questions),
-        ).rowcount
+        questions = read_questions(self.paths[part], self.progress, self.columns.get(part))
+        rows = ((part, number, *question) for number, question in questions)
+        self.size += insert_into_sqlite(self._database, "record", rows)

@@ -98,7 +98,7 @@ def test_ids_stay_text_and_spaces_stay(empty_project):
         ),
         (
             {"target": italian(9) + italian(1, 9)},
-            "target.json: record 10: question q9: its id is also that of record 9",
+            "target.json: record 10: question q9: its id is a duplicate of that of record 9",
         ),
         ({"split": "train", "source": english(9)}, "question q1: it is already in split testdev"),
         ({"split": "new", "source": english(5, 7), "features": b"broken"}, "features.json: line 1"),
