@@ -1,7 +1,6 @@
 """Learning from corrections: what a translator is tuned on, and how it is judged and chosen."""
 
 import random
-import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 from annotation.closeness import Closeness
 from annotation.database import bytewise
+from annotation.durable import move_into_place
 from annotation.errors import Refused
 from annotation.extras import require_models
 from annotation.jobs.context import JobContext
@@ -122,9 +122,7 @@ def compare(
 def keep(context: JobContext, folder: Path, **fields: Any) -> Tuning:
     with context.committing():
         tuning = context.project.tunings.create(job=context.job, **fields)
-        shutil.rmtree(tuning.folder, ignore_errors=True)  # of a transaction that was rolled back
-        tuning.folder.parent.mkdir(exist_ok=True)
-        folder.rename(tuning.folder)
+        move_into_place(folder, tuning.folder)
     return tuning
 
 

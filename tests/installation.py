@@ -89,6 +89,7 @@ def _migrated(server_url):
 class Installation:
     def __init__(self, home, database_url, redis_url):
         self.home = home
+        self.program = VAGLIO
         self.env = os.environ | {
             "VAGLIO_HOME": str(home),
             "DATABASE_URL": database_url,
@@ -103,7 +104,7 @@ class Installation:
 
     def command(self, *arguments, stdin=None):
         return subprocess.run(
-            [VAGLIO, *map(str, arguments)],
+            [self.program, *map(str, arguments)],
             env=self.env,
             input=stdin,
             capture_output=True,
@@ -119,7 +120,7 @@ class Installation:
     def start(self, *arguments):
         with self.log.open("a") as log:
             process = subprocess.Popen(
-                [VAGLIO, *map(str, arguments)], env=self.env, stdout=log, stderr=log
+                [self.program, *map(str, arguments)], env=self.env, stdout=log, stderr=log
             )
         self.processes.append(process)
         return process

@@ -1,0 +1,27 @@
+# After `make install`: .venv/bin/pre-commit install
+# The hooks are those of `make lint`, in the releases that constraints.txt pins.
+repos:
+  - repo: local
+    hooks:
+      - id: ruff-check
+        name: ruff check
+        entry: .venv/bin/ruff check --fix
+        language: system
+        types: [python]
+      - id: ruff-format
+        name: ruff format
+        entry: .venv/bin/ruff format
+        language: system
+        types: [python]
+      - id: import-linter
+        name: import-linter
+        entry: .venv/bin/lint-imports
+        language: system
+        types: [python]
+        pass_filenames: false
+      - id: mypy
+        name: mypy
+        entry: .venv/bin/mypy
+        language: system
+        types: [python]
+        pass_filenames: false
