@@ -17,6 +17,7 @@ HEADINGS = {
     "question": ["question", "sent"],
     "answer": ["answer", "label"],
 }
+LOST_ZEROS = "the ids have lost their leading zeros; use XLSX, or open the id column as text"
 _number = re.compile(r"(\d+)[.,]0+|\d([.,]\d+)?[eE]\+\d+").fullmatch
 
 
@@ -44,14 +45,14 @@ def plain_question(
     question_id: object, image_id: object, question: object, answer: object
 ) -> Question:
     return Question(
-        _id(question_id, "question_id"),
-        _id(image_id, "image_id"),
+        table_id(question_id, "question_id"),
+        table_id(image_id, "image_id"),
         clean_text(question, "question"),
         clean_text(answer, "answer"),
     )
 
 
-def _id(cell: object, name: str) -> str:
+def table_id(cell: object, name: str) -> str:
     """Programs that take an id for a number write 12 as 12.0, and a long one as 1.2E+11."""
     text = clean_id(cell, name).strip()
     if not (number := _number(text)):

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import click
@@ -13,14 +14,27 @@ from backend.cli.base import Output, path, reports, run_job
 @click.option("--source", type=path, help="English questions.")
 @click.option("--target", type=path, help="Machine translations.")
 @click.option("--gold", type=path, help="Translations that people validated.")
+@click.option("--edits", type=path, help="An exported spreadsheet that someone has edited.")
 @click.option("--images", type=path, help="A folder or zip of photos.")
 @click.option("--features", type=path, help="Region features in LXMERT's TSV format.")
 @click.option("--object-labels", type=path, help="[default: objects_vocab.txt beside the features]")
 @click.option("--scene-graphs", type=path, help="GQA's scene graphs.")
+@click.option(
+    "--column",
+    "headings",
+    multiple=True,
+    metavar="PART.COLUMN=HEADING",
+    help="A table's own heading for a column, as in target.question=Domanda.",
+)
 @click.option("--dry-run", is_flag=True, help="Check the files and change nothing.")
 @reports
 def import_(
-    project: str, split: str, language: str | None, dry_run: bool, **files: Path | None
+    project: str,
+    split: str,
+    language: str | None,
+    headings: tuple[str, ...],
+    dry_run: bool,
+    **files: Path | None,
 ) -> Output:
     """Import files, plain or gzipped, creating the project if need be."""
     from annotation.importing.job import order_import
@@ -28,7 +42,7 @@ def import_(
 
     given = {part: file for part, file in files.items() if file}
     with project_for_import(project, language) as found:
-        result = run_job(order_import(found, split, given, dry_run))
+        result = run_job(order_import(found, split, given, dry_run, _columns(headings)))
         text = (
             "The files can be imported."
             if dry_run
@@ -37,6 +51,15 @@ def import_(
         if stored := found.splits.filter(name__iexact=split).first():
             text += f" {stored.name} is a {stored.role} split."
     return Output(result, text)
+
+
+def _columns(headings: tuple[str, ...]) -> dict[str, dict[str, str]]:
+    columns: dict[str, dict[str, str]] = {}
+    for each in headings:
+        if not (parts := re.fullmatch(r"(\w+)\.(\w+)=(.+)", each)):
+            raise Refused(f"Write --column as in target.question=Domanda, not '{each}'.")
+        columns.setdefault(parts[1], {})[parts[2]] = parts[3]
+    return columns
 
 
 @click.command()

@@ -3,6 +3,7 @@
 from django.urls import path
 
 from annotation.importing.inputs import inbox_folder, inbox_names
+from annotation.importing.staging import TEXT_PARTS
 from annotation.models import Project, Role, SplitRole
 from annotation.stats import project_stats
 from frontend.views.base import Context, SignedInRequest, project_page
@@ -14,10 +15,11 @@ def data(request: SignedInRequest, project: Project) -> Context:
     return {
         "splits": project_stats(project),
         "roles": SplitRole.choices,
+        "text_parts": TEXT_PARTS,
         "inbox": inbox_names(),
         "inbox_folder": inbox_folder(),
         "parts": [
-            ("source", "English questions", "LXMERT or GQA JSON"),
+            ("source", "English questions", "JSON, JSON Lines, CSV, TSV or XLSX"),
             ("target", f"{language} machine translations", "If you have them already"),
             ("gold", f"Validated {language}", "Text that people have checked"),
             ("images", "Photos", "A zip, or a folder in the inbox"),
