@@ -1,7 +1,8 @@
-"""Curves as the points of an SVG line, in a square of 100."""
+"""What charts draw, as places in a square of 100."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from math import floor, log10
+from typing import Any, NamedTuple
 
 from annotation.evaluation.curves import Curves
 
@@ -36,3 +37,38 @@ def _chart(
     points = " ".join(f"{100 * x:.1f},{100 * y:.1f}" for x, y in places[:1] + places)
     latest = format(values[-1][1], form) if values else "after the first epoch"
     return Chart(title, points, format(top, form), latest, curves.steps // curves.steps_an_epoch)
+
+
+class SharePair(NamedTuple):
+    """An English answer and its usual translation, with their places from 0 to 100."""
+
+    english: str
+    translation: str
+    english_share: float
+    translation_share: float
+    english_x: str
+    translation_x: str
+    y: str
+
+
+class ShareChart(NamedTuple):
+    pairs: list[SharePair]
+    ticks: dict[str, str]  # labels, by place
+
+
+def share_chart(answers: dict[str, Any]) -> ShareChart:
+    """The scale is logarithmic, or yes and no would leave the other answers no room."""
+    rows, items = answers["source"], answers["items"]
+    fewest = min((min(row["items"], row["translation_items"]) for row in rows), default=0)
+    decades = floor(log10(items / fewest)) + 1 if fewest else 1
+
+    def place(share: float) -> str:
+        return f"{100 + 100 * log10(share) / decades:.1f}"
+
+    pairs = []
+    for rank, row in enumerate(rows):
+        shares = row["items"] / items, row["translation_items"] / items
+        places = *map(place, shares), f"{100 * (rank + 0.5) / len(rows):.2f}"
+        pairs.append(SharePair(row["answer"], row["translation"], *shares, *places))
+    ticks = {place(10**-n): f"{10**-n:.{max(n - 2, 0)}%}" for n in range(decades, -1, -1)}
+    return ShareChart(pairs, ticks)

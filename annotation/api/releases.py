@@ -8,6 +8,7 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.api import comparisons
 from annotation.api.base import Download, ProjectView
 from annotation.api.jobs import accepted, starts_job
 from annotation.formats.release import zipped
@@ -27,7 +28,7 @@ class ReleaseView(ProjectView):
     queryset = Release.objects.none()
 
     def get_queryset(self) -> QuerySet[Release]:
-        return self.project.releases.all()
+        return self.project.releases.defer("marks")
 
 
 class ReleaseList(ReleaseView, generics.ListAPIView[Release]):
@@ -62,4 +63,5 @@ routes = [
     path("releases/", ReleaseList.as_view(), name="releases"),
     path("releases/<int:pk>/zip/", ReleaseZip.as_view(), name="release-zip"),
     path("releases/<int:pk>/files/<str:name>", ReleaseFile.as_view(), name="release-file"),
+    *comparisons.routes,
 ]

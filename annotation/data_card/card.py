@@ -12,8 +12,9 @@ CARD = "README.md"
 RELEASE_FILES = """\
 `<split>.json` holds each translated item in its best text, and `<split>_gold.json` the validated
 ones, both in LXMERT's format. The two `trainval_` files are the answer vocabulary. `items.jsonl`
-has every text of every item, `judgements.jsonl` what each annotator saved, and `manifest.json`
-this card's facts and the files' hashes."""
+has every text of every item, `details.jsonl` GQA's other fields if any were imported,
+`judgements.jsonl` what each annotator saved, and `manifest.json` this card's facts and the files'
+hashes."""
 # The Hub refuses a card whose licence is not on its list, so any other is "other".
 HUB_LICENCES = {
     *("apache-2.0", "cc0-1.0", "mit", "odbl", "odc-by"),

@@ -29,7 +29,7 @@ def counts(manifest: Manifest) -> str:
             [name, split["role"], *(f"{n:,}" for n in (*numbers, len(split["exclusions"])))]
         )
     heads = ["Split", "Role", "Photos", "Items", "Silver", "Gold", "Untranslated", "Excluded"]
-    note = "Gold items were validated one by one. Silver items are machine translations."
+    note = "Gold items were validated one by one. Silver items have only a machine's text."
     if manifest["answers"]:
         note += f" The training and validation splits have {manifest['answers']:,} answer types."
     return f"{_table(heads, rows, texts=2)}\n\n{note}"

@@ -44,6 +44,7 @@ TABS = [
     "answers/rules/",
     "risk/",
     "fixes/",
+    "statistics/",
     "releases/",
     "models/",
     "models/results/",
