@@ -70,6 +70,25 @@ def order_training(
     return Order(project, Job.Kind.TRAIN, f"{what} on {', '.join(train)}", arguments)
 
 
+def order_retraining(run: Run) -> Order:
+    """The same training, on the data as it stands."""
+    project = run.release.project
+    recipe = vars(recipe_with(run.recipe, run.overrides))
+    results = project.splits.filter(name=run.job.arguments.get("results") or "").first()
+    return order_training(
+        project,
+        run.train_splits,
+        run.valid_split,
+        run.recipe,
+        {name: recipe[name] for name in SETTINGS},
+        run.continues_id,
+        run.feature_origin,
+        blind=run.blind,
+        seed=run.seed,
+        results=results.name if results else None,
+    )
+
+
 def _overrides(recipe: str, settings: Mapping[str, object], earlier: Run | None) -> dict[str, Any]:
     """The settings that differ from the recipe's. A run inherits those of the one it continues."""
     chosen = vars(recipe_with(recipe, {**(earlier.overrides if earlier else {}), **settings}))

@@ -1,9 +1,7 @@
 """Cutting releases: immutable files, read from one snapshot of a project."""
 
-import shutil
-from pathlib import Path
-
 from annotation.database import snapshot
+from annotation.durable import move_into_place
 from annotation.errors import Refused
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
@@ -13,6 +11,7 @@ from annotation.models import (
     Release,
 )
 from annotation.release_contents import ReleaseWriter
+from annotation.release_marks import current_marks
 
 
 def order_release(project: Project) -> Order:
@@ -41,6 +40,7 @@ def current_release(context: JobContext) -> Release:
         fields = {
             "manifest": writer.write(feature_sets),
             "contributors": writer.pseudonyms.people,
+            "marks": current_marks(project),
         }
     with context.committing():
         release, created = project.releases.get_or_create(version=project.version, defaults=fields)
@@ -49,10 +49,3 @@ def current_release(context: JobContext) -> Release:
             move_into_place(folder, release.folder)
     context.log(f"Cut release {release.pk}.")
     return release
-
-
-def move_into_place(finished: Path, folder: Path) -> None:
-    """Call in the transaction that creates the folder's row."""
-    shutil.rmtree(folder, ignore_errors=True)  # left by a crash before that row was committed
-    folder.parent.mkdir(exist_ok=True)
-    finished.rename(folder)

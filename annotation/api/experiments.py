@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import experiments
-from annotation.api import analyses, asking, results
+from annotation.api import analyses, asking, results, retraining
 from annotation.api.base import Download, ProjectView
 from annotation.api.jobs import accepted, starts_job
 from annotation.evaluation import grids, model_card
@@ -144,6 +144,7 @@ routes = [
     path("jobs/<int:pk>/curves/", JobCurves.as_view(), name="curves"),
     path("features/", FeatureSets.as_view(), name="features"),
     path("features/<int:pk>/", FeatureOrigin.as_view(), name="feature-origin"),
+    *retraining.routes,
     *results.routes,
     *analyses.routes,
     *asking.routes,

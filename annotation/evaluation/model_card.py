@@ -5,7 +5,9 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from annotation.durable import replacing
 from annotation.errors import Refused
+from annotation.formats.markdown import bullets
 from annotation.models import Run
 
 CARD = "README.md"
@@ -92,11 +94,12 @@ def write_card(run: Run) -> None:
             dimensions=metrics["feature_dimensions"], origin=run.feature_origin
         ),
         training=tabulate(training.items(), ["", ""], "github"),
-        weights=_bullets(metrics["weights"] + metrics["notes"]),
+        weights=bullets(metrics["weights"] + metrics["notes"]),
         scores=tabulate(scores, heads, "github") if scores else "It has not been scored.",
-        limits=_bullets(limits),
+        limits=bullets(limits),
     )
-    (run.folder / CARD).write_text(card, encoding="utf-8")
+    with replacing(run.folder / CARD) as file:
+        file.write_text(card, encoding="utf-8")
 
 
 def export_run(run: Run, out: Path) -> None:
@@ -108,7 +111,3 @@ def export_run(run: Run, out: Path) -> None:
             shutil.copyfile(run.folder / name, out / name)
     except OSError as error:
         raise Refused(f"The run cannot be written to {out}: {error.strerror}.") from None
-
-
-def _bullets(lines: list[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines)

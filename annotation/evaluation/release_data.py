@@ -10,6 +10,7 @@ from annotation.errors import Refused
 from annotation.evaluation.examples import Example
 from annotation.formats.feature_store import FeatureStore
 from annotation.formats.release import ReleasedItem, read_items
+from annotation.formats.release_changes import best_text
 
 RANDOM_ROUTES = {"import", "sample"}
 PARTS: dict[str, Literal["gold", "normalised", "source"]] = {
@@ -39,22 +40,28 @@ def training_examples(
     """Each item's best question, with its canonical label; or its English."""
     chosen = Selection()
     for item in read_items(folder, splits):
-        text = item["source"] if english else item["gold"] or item["normalised"]
-        label = _label(item, english)
+        text = learnt_text(item, english)
         if item["state"] == "excluded":
             chosen.left_out[f"of {item['split']} that a reviewer excluded"] += 1
-        elif not (text and label and text["question"].strip() and label.strip()):
+        elif not text:
             lacking = "English" if english else "translation"
             chosen.left_out[f"of {item['split']} with no {lacking}"] += 1
         elif item["image_id"] not in features:
             chosen.left_out[f"of {item['split']} whose photo has no region features"] += 1
         else:
-            example = Example(item["question_id"], item["image_id"], text["question"], label)
-            chosen.examples.append(example)
+            chosen.examples.append(Example(item["question_id"], item["image_id"], *text))
     if not chosen.examples:
         cause = " ".join(chosen.notes())
         raise Refused(f"No item of {', '.join(splits)} can be used for training. {cause}".strip())
     return chosen
+
+
+def learnt_text(item: ReleasedItem, english: bool) -> tuple[str, str] | None:
+    """The question and the label that training takes from an item, if any."""
+    text, label = item["source"] if english else best_text(item), _label(item, english)
+    if text and label and text["question"].strip() and label.strip():
+        return None if item["state"] == "excluded" else (text["question"], label)
+    return None
 
 
 def references(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from annotation.durable import move_into_place
 from annotation.errors import Refused
 from annotation.evaluation.curves import FILE, Curves
 from annotation.evaluation.examples import Example, hold_back
@@ -20,7 +21,7 @@ from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.jobs.recovery import recover_dead_jobs
 from annotation.models import Job, Project, Release, Run, SplitRole
-from annotation.releases import current_release, get_release, move_into_place
+from annotation.releases import current_release, get_release
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,28 @@ def resume(project: str, job: int) -> Output:
     return _trained(run_job(order_resumption(get_project(project), job)))
 
 
+@click.command()
+@click.argument("project")
+@click.argument("run", type=int)
+@click.option("--dry-run", is_flag=True, help="Only count the changes that reach its training.")
+@reports
+def retrain(project: str, run: int, dry_run: bool) -> Output:
+    """Train again with a run's recipe, splits and seed, on the data as it stands."""
+    from annotation.evaluation.news import news_since
+    from annotation.experiments import get_run, order_retraining
+    from annotation.projects import get_project
+
+    found = get_run(get_project(project), run)
+    if not dry_run:
+        return _trained(run_job(order_retraining(found)))
+    news = news_since(found)
+    parts = "".join(f"\n  {name}: {count:,}" for name, count in vars(news).items() if count)
+    return Output(
+        {"changes": news.changes, **vars(news)},
+        f"Changes since release {found.release_id} that reach training: {news.changes:,}{parts}",
+    )
+
+
 def _trained(result: dict[str, Any]) -> Output:
     return Output(
         result,
@@ -147,4 +169,4 @@ def features(project: str, origin: tuple[int, str] | None, grid: bool, **options
     return Output({"features": sets}, tabulate(sets, "keys") or "No region features yet.")
 
 
-commands = [train, resume, evaluate, recipes, export_run, features, *results.commands]
+commands = [train, resume, retrain, evaluate, recipes, export_run, features, *results.commands]

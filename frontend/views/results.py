@@ -5,6 +5,7 @@ from django.urls import path
 
 from annotation.evaluation import grids
 from annotation.evaluation.curves import Curves
+from annotation.evaluation.news import news_since
 from annotation.jobs.chain import kept_path
 from annotation.models import Job, Photo, Project, Role, Run, Score, SplitRole
 from annotation.recipes import RECIPES, SETTINGS, recipe_with
@@ -46,6 +47,7 @@ def run(request: SignedInRequest, project: Project, pk: int) -> Context:
         "charts": training_charts(Curves.read(found.folder)),
         "settings": {name: recipe[name] for name in SETTINGS},
         "scores": found.scores.all(),
+        "news": news_since(found),
     }
 
 
