@@ -1,11 +1,15 @@
 FROM python:3.11-slim
 
-RUN useradd --create-home vaglio && install -d -o vaglio -m 700 /data
+# A new volume takes its owner from the folder that it covers.
+RUN useradd --create-home --uid 1000 vaglio \
+    && install -d -o vaglio -g vaglio -m 700 /data \
+    && install -d -o vaglio -g vaglio -m 755 /secrets
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/constraints.txt '/src[models]'
+RUN pip install --no-cache-dir --constraint /src/constraints.txt '/src[models,parquet]'
 
 USER vaglio
-ENV VAGLIO_HOME=/data HF_HOME=/data/hub
+WORKDIR /data
+ENV VAGLIO_HOME=/data HF_HOME=/data/hub PYTHONUNBUFFERED=1
 EXPOSE 8000
 ENTRYPOINT ["vaglio"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -1,5 +1,6 @@
 """Starting Django in a command or a worker, with the database ready for use."""
 
+import gc
 import logging
 import os
 
@@ -16,6 +17,7 @@ def start_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "backend.settings")
     django.setup()
     logging.captureWarnings(True)
+    gc.set_threshold(50_000)  # jobs make millions of tuples, which it would walk again and again
     with start_lock(settings.HOME):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):

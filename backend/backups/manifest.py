@@ -19,6 +19,10 @@ from backend.backups.tables import columns, tables
 
 FORMAT = 1
 MANIFEST, SECRET_KEY, TABLES, FILES = "vaglio-backup.json", "secret_key", "tables/", "home/"
+UNREADABLE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
+    *(LookupError, TypeError, ValueError),  # whole, but not as vaglio writes it
+)
 
 
 def describe() -> dict[str, Any]:
@@ -40,7 +44,7 @@ def opened(path: Path) -> Iterator[zipfile.ZipFile]:
             if MANIFEST not in archive.NameToInfo:
                 raise Refused(f"{path} is not a vaglio backup.")
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, KeyError):
+    except UNREADABLE:
         raise Refused(f"{path} is cut off or damaged, or is not a vaglio backup.") from None
 
 

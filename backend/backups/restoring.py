@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
+from django.db import IntegrityError, connection, transaction
 
 from annotation.database import update_statistics
 from annotation.durable import replacing, sync, sync_place, sync_tree
@@ -23,15 +23,21 @@ def restore(path: Path, progress: Progress) -> dict[str, Any]:
     with start_lock(settings.HOME), manifest.opened(path) as archive:
         described, files = manifest.read_manifest(archive), _files_of(archive)
         _refuse_used_home({each.filename.split("/")[1] for each in files})
+        key = archive.read(manifest.SECRET_KEY)
         try:
             _unpack(archive, files, progress)
-            with tables.refilling():
-                rows = _write_tables(archive, progress)
-                progress.stage("Checking the tables")
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                with tables.refilling():
+                    rows = _write_tables(archive, progress)
+                    progress.stage("Checking the tables")
                 follow_home(described["home"])
                 recover_restored_jobs()
-                with replacing(settings.HOME / SECRET_KEY) as key:
-                    key.write_bytes(archive.read(manifest.SECRET_KEY))
+                # Before the commit, since a process reads the key before it settles a restore.
+                with replacing(settings.HOME / SECRET_KEY) as file:
+                    file.write_bytes(key)
+        except IntegrityError as error:
+            cause = " ".join(str(error).split())
+            raise Refused(f"The tables in {path} do not fit together: {cause}") from None
         finally:
             settle_restore()
     update_statistics()

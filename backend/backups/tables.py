@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from django.apps import apps
 from django.core.management.color import no_style
-from django.db import connection, models, transaction
+from django.db import connection, models
 
 from annotation.database import insert_rows
 
@@ -57,31 +57,25 @@ def write_rows(table: Table, line: bytes) -> int:
 
 @contextmanager
 def refilling() -> Iterator[None]:
-    """A transaction in which the tables start empty, and are filled in any order."""
-    with connection.constraint_checks_disabled(), transaction.atomic():
-        # Migrating has put content types and permissions there.
-        _execute(connection.ops.sql_flush(no_style(), list(tables())))
-        with _keys_checked_at_the_end():
-            yield
-        _execute(connection.ops.sequence_reset_sql(no_style(), list(tables().values())))
-
-
-@contextmanager
-def _keys_checked_at_the_end() -> Iterator[None]:
-    """PostgreSQL checks a new key with one join, but a deferred one with a query for each row."""
-    keys = []
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT conrelid::regclass, quote_ident(conname), pg_get_constraintdef(oid) "
-                "FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])",
-                [list(tables())],
-            )
-            keys = cursor.fetchall()
+    """The tables start empty, and are filled in any order. Call in a transaction."""
+    _execute(connection.ops.sql_flush(no_style(), list(tables())))  # Django's permissions
+    # PostgreSQL checks a new key with one join, but a deferred one with a query for each row.
+    keys = _foreign_keys() if connection.vendor == "postgresql" else []
     _execute([f"ALTER TABLE {table} DROP CONSTRAINT {name}" for table, name, _ in keys])
     yield
     _execute([f"ALTER TABLE {table} ADD CONSTRAINT {name} {key}" for table, name, key in keys])
     connection.check_constraints()
+    _execute(connection.ops.sequence_reset_sql(no_style(), list(tables().values())))
+
+
+def _foreign_keys() -> list[tuple[str, str, str]]:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT conrelid::regclass, quote_ident(conname), pg_get_constraintdef(oid) "
+            "FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])",
+            [list(tables())],
+        )
+        return cursor.fetchall()
 
 
 def _fields(table: Table) -> list[Any]:
