@@ -11,6 +11,7 @@ from transformers import AutoModel
 from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.formats.feature_store import Regions
+from annotation.model_files import only_data
 from model_worker.hardware import best_hardware
 from model_worker.pretrained import fetching
 
@@ -25,7 +26,7 @@ class GridExtractor:
     def __init__(self, model: str) -> None:
         with fetching(model, "--model "):
             network, report = AutoModel.from_pretrained(
-                model, trust_remote_code=False, weights_only=True, output_loading_info=True
+                model, output_loading_info=True, **only_data()
             )
         if network.config.model_type != "resnet" or report["missing_keys"]:
             raise Refused(f"{model} is not a whole ResNet.")

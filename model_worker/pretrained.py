@@ -13,6 +13,7 @@ from transformers import AutoModel, AutoTokenizer
 from transformers import logging as transformers_logging
 
 from annotation.errors import Refused
+from annotation.model_files import only_data
 from model_worker.interchange import SIZES, our_weights, transformers_names
 from model_worker.model import Lxmert
 
@@ -45,7 +46,7 @@ class Pretrained:
     def load(cls, name: str, setting: str) -> Self:
         with fetching(name, f"{setting}="):
             network, report = AutoModel.from_pretrained(
-                name, trust_remote_code=False, weights_only=True, output_loading_info=True
+                name, output_loading_info=True, **only_data()
             )
         if (kind := network.config.model_type) not in ("bert", "lxmert"):
             raise Refused(f"{name} is a {kind} model, and only BERT and LXMERT fit.")

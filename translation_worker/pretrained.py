@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import torch
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, logging
 
+from annotation.model_files import only_data
 from translation_worker.locating import refusal, refusing
 
 
@@ -34,9 +35,8 @@ def load_pretrained(model: str, device: str = "cpu") -> Pretrained:
         network, report = AutoModelForSeq2SeqLM.from_pretrained(
             source,
             dtype=_precision(config.model_type, device),
-            trust_remote_code=False,
-            weights_only=True,
             output_loading_info=True,
+            **only_data(),
         )
         network.to(device)
     if missing := report["missing_keys"]:
