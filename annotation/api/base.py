@@ -5,7 +5,6 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext
 from rest_framework import exceptions, status
-from rest_framework.authentication import SessionAuthentication
 from rest_framework.generics import GenericAPIView
 from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.parsers import FormParser, MultiPartParser
@@ -18,7 +17,6 @@ from rest_framework.views import exception_handler
 from annotation.api.bodies import JsonParser, check_value
 from annotation.errors import Refused
 from annotation.models import Item, Project, Role, User
-from annotation.tokens import TokenAuthentication
 
 
 class Pages(LimitOffsetPagination):
@@ -29,7 +27,6 @@ class Pages(LimitOffsetPagination):
 class View(GenericAPIView[Any]):
     """For admins alone, unless a subclass names a lesser role."""
 
-    authentication_classes = [TokenAuthentication, SessionAuthentication]
     parser_classes = [JsonParser, FormParser, MultiPartParser]
     read_role: str = Role.ADMIN
     write_role: str = Role.ADMIN
