@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any
 
 from django.db import connection, models
-from django.db.models.expressions import RawSQL
 
 ROWS_AT_ONCE = 1000
 
@@ -48,6 +47,4 @@ def _keys_to(model: type[models.Model]) -> list[Any]:
 
 
 def _rows(model: type[models.Model], field: str, pks: Sequence[Any]) -> models.QuerySet[Any]:
-    # Given a list, Django would prepare each value, which takes longer than deleting its row.
-    listed = RawSQL(", ".join(["%s"] * len(pks)), pks)
-    return model._base_manager.filter(**{f"{field}__in": listed})
+    return model._base_manager.filter(**{f"{field}__among": pks})

@@ -3,6 +3,8 @@
 from typing import Any
 
 from annotation.catalogue.shelves import stock_shelves
+from annotation.comparing import run_comparison
+from annotation.deleting import clear_away
 from annotation.importing.job import run_import
 from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
@@ -12,6 +14,8 @@ from annotation.risk.order import keep_risk_fresh
 from annotation.risk.scoring import run_scoring
 
 handles(Job.Kind.CHECK)(run_scoring)
+handles(Job.Kind.CLEAR)(clear_away)
+handles(Job.Kind.COMPARE)(run_comparison)
 
 
 @handles(Job.Kind.IMPORT)

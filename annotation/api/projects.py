@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import projects
+from annotation.api import deleting
 from annotation.api.base import ProjectView, View
 from annotation.models import Project, Role, Split
 from annotation.stats import answer_vocabulary
@@ -87,4 +88,5 @@ routes = [
     path("", ProjectDetail.as_view(), name="project"),
     path("splits/<str:split>/", SplitDetail.as_view(), name="split"),
     path("answers/", Answers.as_view(), name="answers"),
+    *deleting.routes,
 ]

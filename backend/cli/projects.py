@@ -1,5 +1,8 @@
+import sys
+
 import click
 
+from annotation.errors import Refused
 from backend.cli.base import Output, reports
 
 
@@ -13,6 +16,8 @@ from backend.cli.base import Output, reports
 @click.option("--prefix", "translation_prefix")
 @click.option("--back-model", "back_translation_model", metavar="NAME_OR_DIR", help="To English.")
 @click.option("--back-prefix", "back_translation_prefix")
+@click.option("--licence", metavar="ID", help="Of the released data, such as cc-by-sa-4.0.")
+@click.option("--credit", metavar="TEXT", help="Whom the data card credits.")
 @reports
 def project_settings(project: str, **settings: str | None) -> Output:
     """Show or change a project's settings."""
@@ -37,4 +42,34 @@ def split_role(project: str, name: str, role: str) -> Output:
     return Output({"name": split.name, "role": role}, f"{split.name} is a {role} split.")
 
 
-commands = [project_settings, split_role]
+@click.command()
+@click.argument("project")
+@click.option("--split", metavar="NAME", help="Delete only this split.")
+@click.option("--confirm", metavar="NAME", help="The name of what is deleted, instead of a prompt.")
+@reports
+def delete(project: str, split: str | None, confirm: str | None) -> Output:
+    """Delete a project, or one of its splits, for good."""
+    from annotation import deleting
+    from annotation.jobs.running import run_delivered
+    from annotation.losses import labelled, losses_of
+    from annotation.projects import get_project, get_split
+    from backend.bootstrap import load_jobs
+
+    found = get_project(project)
+    doomed = found if split is None else get_split(found, split)
+    what = f"{doomed._meta.model_name} {doomed.name}"
+    lost = losses_of(doomed)
+    listed = "".join(f"\n  {label}: {count:,}" for label, count in labelled(lost))
+    if confirm is None:
+        warning = f"Deleting the {what} loses these for good:{listed}"
+        if not sys.stdin.isatty():
+            raise Refused(f"{warning}\nTo go ahead, add --confirm {doomed.name}")
+        confirm = click.prompt(f"{warning}\nType its name to go ahead", err=True)
+    job = deleting.delete(doomed, confirm)
+    click.echo(f"The {what} is gone. Freeing its space.", err=True)
+    load_jobs()
+    run_delivered(job.pk)  # as a worker would, so that one takes over if this is killed
+    return Output({"deleted": doomed.name, "lost": lost}, f"Deleted the {what}:{listed}")
+
+
+commands = [project_settings, split_role, delete]

@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.shortcuts import get_object_or_404
 
 from annotation.batches import undoable_job
+from annotation.losses import labelled, losses_by_split, project_losses
 from annotation.models import Job, Project, Role, Worker
 from frontend.views.base import Context, SignedInRequest, project_page
 
@@ -27,4 +28,9 @@ def job(request: SignedInRequest, project: Project, pk: int) -> Context:
 
 @project_page("settings", Role.ADMIN)
 def settings(request: SignedInRequest, project: Project) -> Context:
-    return {"directions": Project.Direction.choices}
+    splits = losses_by_split(project)
+    return {
+        "directions": Project.Direction.choices,
+        "split_losses": [(name, labelled(lost)) for name, lost in splits.items()],
+        "project_losses": labelled(project_losses(project, splits.values())),
+    }
