@@ -2,30 +2,19 @@
 
 import json
 import re
+from collections import defaultdict
 
 import pytest
-from django.urls import URLResolver, get_resolver, reverse
+from django.db import transaction
+from drf_spectacular.generators import SchemaGenerator
 
-from annotation.evaluation.analyses import draw_analysis
-from annotation.experiments import order_evaluation
-from annotation.fixes import apply_fix
-from annotation.language.fixes import Fix
-from annotation.language.senses import Rule
-from annotation.models import Job, Photo, Score
-from annotation.reversals import revert_item
-from annotation.rules import set_rule
-from annotation.sampling import draw_sample
-from tests.builders import (
-    features,
-    load,
-    release,
-    run,
-    save,
-)
+from annotation.models import Notice, Revision
+from annotation.projects import create_project
+from frontend.middleware import POLICY
+from tests.furnished import IDS, MISSING, add_model_rows, address, furnish, routes
 
-MISSING = 999_999  # a run takes too long to make here; its own tests guard real ones
 OPEN = {"healthz", "login", "logout", "choose-password", "set-language"}
-NEED_A_QUERY = {"api:ask-photo", "confusion", "fix"}
+NEED_A_QUERY = {"api:ask-photo", "confusion", "fix", "release-comparison"}
 # The least role for each method.
 ROUTES = {
     "annotator": """
@@ -33,7 +22,7 @@ ROUTES = {
         GET schema, GET api:projects, GET api:project, GET api:stats, GET api:items, GET api:item,
         GET api:photo, GET api:answers, POST api:queue, POST api:revisions, POST api:undo-save,
         POST api:token, POST api:inflections, POST api:findings, POST api:offers,
-        GET api:glossary, DELETE api:token""",
+        GET api:glossary, DELETE api:token, GET statistics, GET api:stats-table""",
     "reviewer": """
         GET decisions, GET team, GET releases, GET models, GET api:releases, GET api:release-zip,
         GET api:release-file, GET api:runs, GET api:scores, GET api:samples, GET api:agreement,
@@ -48,7 +37,10 @@ ROUTES = {
         GET analysis, GET classing, GET confusion, GET ask, GET api:run-zip, GET api:curves,
         GET api:features, GET api:score-comparison, GET api:results, GET api:results-csv,
         GET api:analyses, GET api:analysis, GET api:mistakes, GET api:asked, GET api:ask-photo,
-        POST api:analyses, PUT api:analysis, POST api:mistakes, POST api:ask""",
+        POST api:analyses, PUT api:analysis, POST api:mistakes, POST api:ask,
+        GET release-card, GET release-comparison, GET api:release-comparison,
+        POST api:release-comparison, GET api:release-changes, GET api:run-changes,
+        GET api:release-export""",
     "admin": """
         GET people, GET data,
         GET translation, GET jobs, GET job, GET settings, GET api:jobs, GET api:job,
@@ -59,62 +51,38 @@ ROUTES = {
         PATCH api:user, POST api:password-link, GET api:proposal, POST api:proposal,
         DELETE api:proposal, POST api:audits, GET api:tunings, POST api:tunings,
         POST api:choose-tuning, POST api:features, PUT api:feature-origin, GET api:predictions,
-        POST api:results, DELETE api:user-token""",
+        POST api:results, DELETE api:user-token, GET api:project-deletion,
+        POST api:project-deletion, GET api:split-deletion, POST api:split-deletion,
+        POST api:run-retrain, POST api:import-preview""",
 }
 LEAST_ROLE = {tuple(route.split()): role for role in ROUTES for route in ROUTES[role].split(",")}
-
-
-def routes(resolver, namespace="", parameters=()):
-    for pattern in resolver.url_patterns:
-        names = [*parameters, *pattern.pattern.converters]
-        if isinstance(pattern, URLResolver):
-            yield from routes(
-                pattern, f"{pattern.namespace}:" if pattern.namespace else namespace, names
-            )
-        else:
-            view = getattr(pattern.callback, "cls", None)
-            methods = [m for m in ("get", "post", "put", "patch", "delete") if hasattr(view, m)]
-            for method in methods or ["get"]:
-                yield method.upper(), f"{namespace}{pattern.name}", names
+# Every whole number in a request is a plain one, or else in IDS.
+NUMBERS = {"after", "key", "least", "limit", "offset", "seed", "size", "up_to"}
+# What else a request needs before its ids are looked at.
+NEEDED = {
+    "split": "testdev",
+    "train": ["train"],
+    "question": "Di che colore?",
+    "answer": "bianco",
+    "image_id": "p35",
+    "english": "white",
+    "canonical": "chiaro",
+    "key": 1,
+    "up_to": MISSING,
+}
+NEEDED_IDS = {"question_id", "base_revision", "first", "second", "old", "new"}
 
 
 @pytest.fixture
-def requests(project, ann):
-    revision = save(project, ann, "q1")
-    load(project, features=features("p1"))
-    score = Score.objects.get(
-        pk=run(order_evaluation(project, "testdev", baseline="random"))["score"]
-    )
-    analysis = draw_analysis(score)
-    pks = {
-        **dict.fromkeys(["analysis", "classing", "confusion", "mistakes"], analysis.pk),
-        **dict.fromkeys(["run", "curves", "asked"], MISSING),
-        "job": Job.objects.first().pk,
-        "predictions": score.pk,
-        "feature": project.feature_sets.get().pk,
-        "photo": Photo.objects.first().pk,
-        "change": set_rule(project, ann, "white", Rule("bianco")).change_id,
-        "fix": apply_fix(project, None, Fix("question", "cup", "tazza", "scodella")).pk,
-        "release": release(project).pk,
-        "sample": draw_sample(project.splits.get()).pk,
-        "reversal": revert_item(revision.item, ann, revision.pk).pk,
-    }
-    values = {
-        "project": "gqa",
-        "split": "testdev",
-        "question_id": "q1",
-        "name": "testdev.json",
-        "username": "ann",
-        "kind": "csv",
-    }
+def ids(empty_project, ann):
+    return furnish(empty_project, ann)
 
-    def address(name, parameters):
-        known = values | {"pk": pks.get(re.split("[:-]", name.removeprefix("api:"))[0])}
-        return reverse(name, kwargs={parameter: known[parameter] for parameter in parameters})
 
+@pytest.fixture
+def requests(ids):
     return [
-        (method, name, address(name, parameters))
-        for method, name, parameters in routes(get_resolver())
+        (method, name, address(name, parameters, ids))
+        for method, name, parameters in routes()
         if name not in OPEN
     ]
 
@@ -125,41 +93,95 @@ def send(client, method, address):
     sent = json.dumps(body if re.search(r"/(analyses|features)/\d", address) else {})
     response = client.generic(method, address, sent, "application/json")
     response.close()
+    assert response["Content-Security-Policy"] == POLICY
     return response
 
 
-def test_every_route_has_its_roles(requests):
-    assert {(method, name) for method, name, _ in requests} == LEAST_ROLE.keys()
+def test_every_route_has_its_roles():
+    assert {(method, name) for method, name, _ in routes() if name not in OPEN} == LEAST_ROLE.keys()
 
 
 def test_nothing_is_open_without_an_account(requests, client_of):
-    for method, _, address in requests:
-        response = send(client_of(None), method, address)
-        assert response.status_code == 401 or response.url.startswith("/accounts/login/"), address
+    for method, _, path in requests:
+        response = send(client_of(None), method, path)
+        assert response.status_code == 401 or response.url.startswith("/accounts/login/"), path
     assert client_of(None).get("/healthz").status_code == 200
 
 
-@pytest.mark.parametrize("person", ["ann", "reviewer", "admin"])
-def test_each_role_gets_its_own_and_is_refused_the_rest(person, requests, client_of, request):
-    user = request.getfixturevalue(person)
-    client = client_of(user)
-    for method, name, address in requests:
-        allowed = list(ROUTES).index(user.role) >= list(ROUTES).index(LEAST_ROLE[method, name])
-        expected = {200, 201, 202, 204, 302, 400} if allowed else {403}
-        if allowed and (str(MISSING) in address or name in NEED_A_QUERY):
-            expected.add(404)
-        assert send(client, method, address).status_code in expected, (method, address)
+def test_each_role_gets_its_own_and_is_refused_the_rest(requests, ann, reviewer, admin, client_of):
+    used_up = set()
+    for user in (ann, reviewer, admin):
+        client = client_of(user)
+        for method, name, path in requests:
+            allowed = user.acts_as(LEAST_ROLE[method, name])
+            expected = {200, 201, 202, 204, 302, 400} if allowed else {403}
+            if allowed and (str(MISSING) in path or name in NEED_A_QUERY or name in used_up):
+                expected.add(404)
+            assert send(client, method, path).status_code in expected, (user, method, path)
+            if allowed and method == "DELETE":
+                used_up.add(name)
 
 
 def test_a_member_of_another_project_reaches_nothing_of_this_one(requests, outsider, client_of):
     client = client_of(outsider)
-    for method, _, address in requests:
-        if "/gqa/" in address:
-            assert send(client, method, address).status_code in {403, 404}, (method, address)
-            if re.search(r"/(\d+|q1)/", address):
-                through_their_own = address.replace("/gqa/", "/other/")
-                assert send(client, method, through_their_own).status_code in {403, 404}, address
+    for method, _, path in requests:
+        if "/gqa/" in path:
+            assert send(client, method, path).status_code in {403, 404}, (method, path)
     assert [each["name"] for each in client.get("/api/projects/").data] == ["other"]
+
+
+def fields_of_the_api():
+    """Each operation's method and path, with the schemas of its query's or its body's fields."""
+    schema = SchemaGenerator().get_schema(public=True)
+    for path, operations in schema["paths"].items():
+        for method, operation in operations.items():
+            query = [each for each in operation.get("parameters", []) if each["in"] == "query"]
+            fields = {each["name"]: each["schema"] for each in query}
+            for content in operation.get("requestBody", {}).get("content", {}).values():
+                name = content["schema"]["$ref"].rpartition("/")[2]
+                fields = schema["components"]["schemas"][name]["properties"]
+            yield method, path, fields
+
+
+def test_another_projects_id_is_as_unknown_as_one_that_nothing_has(
+    empty_project, ids, ann, admin, client_of
+):
+    """For an admin, who reaches both projects, so that no refusal is for want of a role."""
+    theirs = ids | add_model_rows(empty_project, admin)
+    own = furnish(mine := create_project("mine"), ann, start=101) | add_model_rows(mine, admin)
+    client = client_of(admin)
+    for method, name, parameters in routes():
+        if {"pk", "question_id"} & set(parameters):
+            path = address(name, parameters, theirs, "mine")
+            assert str(MISSING) not in path, f"Which kind of thing does {name} take?"
+            response = send(client, method, path)
+            assert response.status_code == 404 or b" has no " in response.content, (method, path)
+
+    def outcome(method, path, fields, field, value):
+        form = {name: NEEDED[name] for name in fields.keys() & NEEDED.keys()}
+        form |= {name: own[IDS[name]] for name in fields.keys() & NEEDED_IDS}
+        form[field] = [value] if fields[field].get("type") == "array" else value
+        path = path.format(project="mine", id=own["analysis"])
+        with transaction.atomic():
+            response = getattr(client, method)(path, form | {"save_id": "1" * 32})
+            stored = list(Revision.objects.values_list("shown_silver", "undone_by"))
+            stored += Notice.objects.values_list("settled_by")
+            transaction.set_rollback(True)
+        said = f"{response.getvalue()[:2000]} {stored}"
+        return response.status_code, re.sub(r"q?\d+(\.\d+)?", "N", said)
+
+    told_apart = defaultdict(bool)
+    for method, path, fields in fields_of_the_api():
+        numbers = {name for name, schema in fields.items() if "'integer'" in str(schema)}
+        assert numbers <= NUMBERS | IDS.keys(), path
+        for field in (numbers | {"question_id"} & fields.keys()) - NUMBERS:
+            foreign, unknown, known = (
+                outcome(method, path, fields, field, value)
+                for value in (theirs[IDS[field]], MISSING, own[IDS[field]])
+            )
+            assert foreign == unknown, (path, field)
+            told_apart[field] |= known != unknown
+    assert all(told_apart.values()), f"Some never got as far as their ids: {told_apart}"
 
 
 def test_a_session_cannot_write_without_its_csrf_token(project, ann, client_of):
