@@ -2,8 +2,14 @@
 
 import re
 
-# A word or phrase three times running, or a few letters four times running.
-LOOP = re.compile(r"\b(\w.*?)(?:\W+\1\b){2}|([^\W\d]{1,12}?)\2{3}", re.IGNORECASE)
+import regex
+
+# A word or phrase three times running, or a few letters four times running. To `re`, a
+# vowel sign is no letter, so it would see three words in the Bengali কাকাকে.
+LOOP = regex.compile(r"\b(\w.*?)(?:\W+\1\b){2}|([^\W\d]{1,12}?)\2{3}", regex.IGNORECASE)
+_between_words = re.compile(
+    r"[\s.,:;!?\u060c\u061b\u061f\u06d4\u0964\u3001\u3002\uff01\uff0c\uff1f]+"
+)
 
 
 def is_empty(text: str) -> bool:
@@ -20,7 +26,7 @@ def echoes(english: str, translated: str) -> bool:
 
 def words(text: str) -> list[str]:
     # Not \w, which would cut words at the vowel signs of Indic scripts.
-    return [word for word in re.split(r"[\s.,:;!?]+", text.casefold()) if not is_empty(word)]
+    return [word for word in _between_words.split(text.casefold()) if not is_empty(word)]
 
 
 def fault(english: str, translated: str) -> str:

@@ -3,10 +3,12 @@
 import re
 
 from annotation.faults import is_empty, loops, words
+from annotation.language.phrases import holds, is_unspaced
 from translation_worker.prompts import Prompt, tidy
 
-STRAY = ' .,:;!-"\u2013\u2014\u2026\u00ab\u00bb\u201c\u201d\u201e\u0964\u3002'
-SENTENCE_BREAK = re.compile(r"[?\u061f\uff1f]|[.!:;] | - ")
+STRAY = ' .,:;!-"\u2013—…«»“”„「」\u060c\u061b\u06d4\u0964\u3001\u3002\uff01\uff0c\uff1a'
+DOTLESS_I = "\u0131"
+SENTENCE_BREAK = re.compile(r"[?\u061f\uff1f\u06d4\u0964\u3002\uff01]|[.!:;] | - ")
 
 
 def in_context(question: str, answer: str, translated_question: str) -> Prompt:
@@ -34,6 +36,8 @@ def repeats_question(english_question: str, english: str, question: str, answer:
     if set(words(english)) & set(words(english_question)):
         return False
     own, asked = words(answer), words(question)
+    if is_unspaced(answer):
+        return any(len(part) > 3 and part in answer for part in asked)
     # A short word, such as an article, may be in both by chance.
     return set(own) <= set(asked) or any(len(word) > 3 and word in asked for word in own)
 
@@ -45,7 +49,14 @@ def without_sentence_capital(
     acronym = any(letter.isupper() for letter in answer.partition(" ")[0][1:])
     if not answer or acronym or english[:1].isupper():
         return answer
-    lowered = tidy(answer[0].lower() + answer[1:])
-    if capitalised_nouns and not re.search(rf"\b{re.escape(lowered)}\b", translated_question):
+    lowered = tidy(_small(answer[0], answer + translated_question) + answer[1:])
+    if capitalised_nouns and not holds(translated_question, lowered):
         return answer
     return lowered
+
+
+def _small(capital: str, context: str) -> str:
+    """A language with a dotless i, such as Turkish, pairs İ with i and I with that."""
+    if capital == "I" and DOTLESS_I in context:
+        return DOTLESS_I
+    return capital.lower()[0]

@@ -39,6 +39,8 @@ def translate(
     else:
         context.log("Every item with English already has a machine translation.")
         context.log("To see what this model would change in those, translate with --again.")
+        if left := translations.with_english_answers(context.project).count():
+            context.log(f"Answers still in English: {left:,}. Translate with --answers-only.")
 
     report = answer_report(sharing.total_counts(context.job))
     for method, count in report["methods"].items():

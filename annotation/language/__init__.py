@@ -17,5 +17,5 @@ def language_tag(code: str) -> str:
     return str(locale_of(code)).replace("_", "-")
 
 
-def language_name(code: str) -> str:
-    return locale_of(code).english_name or code
+def language_name(code: str, in_language: str = "en") -> str:
+    return locale_of(code).get_display_name(in_language) or code

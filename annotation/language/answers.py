@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from annotation.language.folding import fold
+from annotation.language.folding import fold, same_word
 from annotation.language.grammar import grammar_for
 
 
@@ -17,7 +17,8 @@ class AnswerForms:
     def canonical(self, answer: str, english: str = "", question: str = "") -> str:
         """An ending, a stray capital or another spelling of yes must not make a new class."""
         label = self.grammar.canonical(answer, english, question)
-        return self._spellings.get(fold(label), label)
+        word = self._spellings.get(fold(label))
+        return word if word and same_word(word, label) else label
 
     def disagrees(self, question: str, answer: str, english: str = "") -> bool:
         agreed = self.grammar.agree(question, answer, english)

@@ -53,6 +53,8 @@ def default_settings(code: str) -> dict[str, str]:
     language = locale.language
     yes, no = YES_AND_NO.get(language, ("", ""))
     forward, prefix = FROM_ENGLISH.get(language, (f"en-{language}", ""))
+    if locale.script == "Hant":
+        prefix = ">>cmn_Hant<< "
     back = TO_ENGLISH.get(language, f"{language}-en")
     return {
         "language": language_tag(code),

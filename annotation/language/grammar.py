@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
-from pkgutil import resolve_name
-from typing import NamedTuple
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import TYPE_CHECKING, NamedTuple
 
+from annotation.language import grammars
+from annotation.language.checks.words import Words
 from annotation.language.punctuation import trim
 
-GRAMMARS = {"it": "annotation.language.italian.grammar:Italian"}
+if TYPE_CHECKING:
+    from annotation.language.checks.base import Check
 
 
 class Proposal(NamedTuple):
@@ -25,6 +29,13 @@ class Agreement(NamedTuple):
 
 class Grammar:
     """`english` is the answer that was translated, where it is known."""
+
+    words = Words()  # what the general checks look for
+    checks: Sequence["Check"] = ()  # the language's own
+
+    @property
+    def inflects(self) -> bool:
+        return type(self).agree is not Grammar.agree
 
     def canonical(self, answer: str, english: str = "", question: str = "") -> str:
         """Only what needs no judgement: case, punctuation, articles and an adjective's ending."""
@@ -55,5 +66,6 @@ class Grammar:
 
 @cache
 def grammar_for(language: str) -> Grammar:
-    name = GRAMMARS.get(language.lower().replace("_", "-").partition("-")[0])
-    return resolve_name(name)() if name else Grammar()
+    code = language.lower().replace("_", "-").partition("-")[0]
+    known = {module.name for module in iter_modules(grammars.__path__)}
+    return import_module(f"{grammars.__name__}.{code}").GRAMMAR if code in known else Grammar()

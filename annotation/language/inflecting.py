@@ -10,7 +10,7 @@ from annotation.language.grammar import Agreement, Grammar, grammar_for
 
 def inflecting_grammar(language: str) -> Grammar:
     grammar = grammar_for(language_tag(language))
-    if type(grammar) is Grammar:
+    if not grammar.inflects:
         raise Refused(f"vaglio has no grammar for {language_name(language)}, so it cannot inflect.")
     return grammar
 

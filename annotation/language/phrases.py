@@ -13,6 +13,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Tibetan}\p{Yi}\p{Line_Break=C
 _LETTER = rf"[^\W{_UNSPACED}]"
 _is_letter = regex.compile(_LETTER).match
 is_unspaced = regex.compile(f"[{_UNSPACED}]").match
+_wide = re.compile("[\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3]").findall
 _token = regex.compile(rf"{_LETTER}+['\u2019]?|\S\p{{Mark}}*")
 # The question mark tells `What is it in front of?` from `What is in front of it?`.
 _english_words = re.compile(r"\w+|\?").findall
@@ -55,6 +56,17 @@ def pattern(phrase: str) -> regex.Pattern[str]:
         again = _as_words(before[0].strip(), regex.escape(before[0].strip()))
         body = f"{regex.escape(before[0])}((?:(?!{again}).)+?){body}"
     return regex.compile(_as_words(phrase, body))
+
+
+def whole_words(alternatives: str) -> str:
+    """For `regex`. Unlike \\b, it ends no word at a vowel sign, and needs no spaces."""
+    edge = f"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+    return f"{edge}(?:{alternatives}){edge}"
+
+
+def width(text: str) -> int:
+    """Its length in letters. A Chinese, Japanese or Korean character says as much as three."""
+    return len(text) + 2 * len(_wide(text))
 
 
 def holds(text: str, phrase: str) -> bool:

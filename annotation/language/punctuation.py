@@ -2,9 +2,12 @@
 
 import re
 
-_STOPS = ",;:!?¡¿…\u0964\u0965\u060c\u061b\u061f\u06d4\u3001\u3002\uff01\uff0c\uff0e\uff1f "
-_OPENING = "\"'«»“„\u2018\u2039([「"
-_CLOSING = "\"'»«”“\u2019\u203a)]」"
+_STOPS = (
+    " ,;:!?¡¿…\u0964\u0965\u060c\u061b\u061f\u06d4\u200e\u200f"
+    "\u3001\u3002\uff01\uff0c\uff0e\uff1a\uff1b\uff1f"
+)
+_OPENING = "\"'«»“„\u2018\u2039([「『\uff08"
+_CLOSING = "\"'»«”“\u2019\u203a)]」』\uff09"
 _STRAY = re.compile(
     rf"""
       ^[{_STOPS}]+ | [{_STOPS}]+$

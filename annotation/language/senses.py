@@ -1,11 +1,13 @@
 """What an answer rule says: a label for each sense of an English answer, and one for the rest."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import regex
+
 from annotation.language.folding import fold
+from annotation.language.phrases import whole_words
 
 VARIANTS = "variants"
 WAYS = {
@@ -46,11 +48,13 @@ class Sense:
         return frozenset(self.values)
 
     @cached_property
-    def _words(self) -> re.Pattern[str]:
-        # Other scripts may be written without spaces, and so have no word boundaries.
-        return re.compile(
+    def _words(self) -> regex.Pattern[str]:
+        # Where there are no capitals, articles and endings are often part of the written word.
+        return regex.compile(
             "|".join(
-                rf"(?<!\w){re.escape(word)}(?!\w)" if word.isascii() else re.escape(word)
+                whole_words(regex.escape(word))
+                if word != word.upper() or word.isascii()
+                else regex.escape(word)
                 for word in map(fold, self.values)
             )
         )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from annotation.language.checks.base import QUESTION, Finding, Pair
 from annotation.language.checks.english import is_yes_or_no, stranded_preposition
+from annotation.language.phrases import width
 from annotation.risk.regression import Belief, logit
 
 BASE_RATE = 0.04  # for a field about which nothing is known
@@ -26,8 +27,9 @@ DOUBT_STEPS = 20  # from full confidence to none
 SHORTER_THAN, FAR_LONGER = (0.8, 0.9, 1), 1.5  # of the English question's length
 RARE_SHARE = 1 / 2000  # of questions
 FEWEST_QUESTIONS = 500  # with fewer, every word is rare
-_UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"  # scripts that count letter by letter
-TOKEN = re.compile(rf"[{_UNSPACED}?]|[^\s{_UNSPACED}?#,.'\u2019]+")
+# Scripts that count letter by letter, and question marks.
+_SINGLE = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff?\u061f\uff1f"
+TOKEN = re.compile(rf"[{_SINGLE}]|[^\s{_SINGLE}#,.'\u2019]+")
 
 
 class Features(NamedTuple):
@@ -68,7 +70,7 @@ class Describer:
         if self.knows_words and not self.common.issuperset(target):
             found.append("#rare word")
         if pair.english_question:
-            ratio = len(pair.question) / len(pair.english_question)
+            ratio = width(pair.question) / len(pair.english_question)
             found += ["#shorter" for limit in SHORTER_THAN if ratio < limit]
             found += ["#far longer"] * (ratio > FAR_LONGER)
         return found

@@ -9,6 +9,7 @@ from annotation.errors import Refused
 from annotation.glossary import glossary_terms
 from annotation.language.checks.base import Finding, Pair, Term
 from annotation.language.checks.checker import Checker
+from annotation.messages import gettext
 from annotation.models import Item, Project, Revision
 from annotation.models.checks import Hit
 from annotation.risk.variants import with_variants
@@ -47,7 +48,8 @@ def check_labels(project: Project) -> dict[str, str]:
 def hit_items(project: Project, check: str) -> QuerySet[Any]:
     """Those that the check hit at the last scoring, unless someone has saved them since."""
     if check not in (known := check_labels(project)):
-        raise Refused(f"There is no check '{check}'. There are: {', '.join(known)}.")
+        message = gettext("There is no check '%(check)s'. There are: %(known)s.")
+        raise Refused(message % {"check": check, "known": ", ".join(known)})
     since = Revision.objects.filter(
         item=OuterRef("item"), pk__gt=OuterRef("after_revision"), undone_by=None
     )

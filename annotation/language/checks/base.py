@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import regex
+
 from annotation.language.checks.words import Words
 from annotation.language.grammar import Grammar
+from annotation.messages import gettext_noop
 
-QUESTION, ANSWER = "question", "answer"
-WORD = re.compile(r"\w+")
+QUESTION, ANSWER = gettext_noop("question"), gettext_noop("answer")
+WORD = regex.compile(r"\w+")  # `re` would end a word at a vowel sign
 Span = tuple[int, int]  # in code points
 
 

@@ -3,24 +3,19 @@
 from collections.abc import Iterable
 
 from annotation.faults import is_empty
-from annotation.language import locale_of
 from annotation.language.checks import answers, consistency, meaning, text
-from annotation.language.checks.base import Conventions, Finding, Pair, Term
-from annotation.language.checks.words import WORDS, Words
+from annotation.language.checks.base import ANSWER, Conventions, Finding, Pair, Term
 from annotation.language.grammar import grammar_for
-from annotation.language.italian import checks as italian
 
 GENERAL = [*text.CHECKS, *meaning.CHECKS, *answers.CHECKS, *consistency.CHECKS]
-OWN = {"it": (italian.WORDS, italian.CHECKS)}
 
 
 class Checker:
     def __init__(self, language: str, yes: str, no: str, glossary: Iterable[Term] = ()) -> None:
-        code = locale_of(language).language
-        words, own = OWN.get(code) or (WORDS.get(code, Words()), [])
-        self.checks = [*GENERAL, *own]
+        grammar = grammar_for(language)
+        self.checks = [*GENERAL, *grammar.checks]
         terms = consistency.by_first_word(glossary)
-        self.conventions = Conventions(yes, no, grammar_for(language), words, terms)
+        self.conventions = Conventions(yes, no, grammar, grammar.words, terms)
 
     def findings(self, pair: Pair) -> list[Finding]:
         found = [
@@ -30,6 +25,8 @@ class Checker:
         ]
         if not found:
             return found
-        # An empty field lacks everything, which need not be listed.
-        blank = {field for field, _, text in pair.fields() if is_empty(text)}
-        return [each for each in found if each.field not in blank or each.check == text.empty.id]
+        # An empty field lacks everything, which need not be listed. So does an English answer.
+        only = {field: text.empty.id for field, _, written in pair.fields() if is_empty(written)}
+        if (text.untranslated.id, ANSWER) in (each[:2] for each in found):
+            only[ANSWER] = text.untranslated.id
+        return [each for each in found if only.get(each.field, each.check) == each.check]

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+import regex
+
 from annotation.language.checks.base import (
     ANSWER,
     QUESTION,
@@ -20,17 +22,18 @@ from annotation.language.checks.base import (
     whole,
 )
 from annotation.language.grammar import Grammar
+from annotation.language.phrases import is_unspaced, token_spans, tokens
+from annotation.messages import gettext
 
 RARER_BY = 4  # a machine wording is odd if another is this many times as frequent
-TOKEN = re.compile(r"\S+")
 
 
 @check("Translated in two ways", prior=0.45)
 def inconsistent(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     question = pair.question.strip()
     if pair.other_questions and (better := _better(question, pair.other_questions)):
-        kept = better.text.split()
-        spans = [each.span() for each in TOKEN.finditer(pair.question) if each[0] not in kept]
+        kept = tokens(better.text)
+        spans = [at for at in token_spans(pair.question) if pair.question[slice(*at)] not in kept]
         yield Flaw(QUESTION, _elsewhere(better), spans)
     if pair.other_answers:
         grammar, english = conventions.grammar, pair.english_answer
@@ -63,8 +66,8 @@ def glossary(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
             preferred = spans_of(_stems(term.preferred), text)
             avoided = [span for span in avoided if not _within(span, preferred, or_equal=True)]
             if avoided or not (preferred or term.avoid):
-                message = f"The glossary has “{term.preferred}” for “{term.english}”."
-                yield Flaw(field, message, sorted(avoided), spans)
+                message = gettext("The glossary has “%(preferred)s” for “%(english)s”.")
+                yield Flaw(field, message % term._asdict(), sorted(avoided), spans)
 
 
 def by_first_word(terms: Iterable[Term]) -> dict[str, list[Term]]:
@@ -91,8 +94,9 @@ def _better(text: str, others: Sequence[Wording]) -> Wording | None:
 
 
 def _elsewhere(wording: Wording) -> str:
-    how = "was validated as" if wording.validated else "is usually"
-    return f"Elsewhere, the same English {how} “{wording.text}”."
+    if wording.validated:
+        return gettext("Elsewhere, the same English was validated as “%s”.") % wording.text
+    return gettext("Elsewhere, the same English is usually “%s”.") % wording.text
 
 
 @lru_cache(maxsize=20_000)
@@ -113,12 +117,16 @@ def _phrase(english: str) -> re.Pattern[str]:
 def _stems(term: str) -> re.Pattern[str]:
     """Finds a term with other endings too, with no need to know the language."""
     stems = [
-        re.escape(word[:-1]) + r"\w{0,3}" if len(word) > 3 else re.escape(word)
+        re.escape(word[:-1]) + r"\w{0,3}"
+        if len(word) > 3 and not is_unspaced(word[-1])
+        else re.escape(word)
         for word in term.split()
     ]
     # Scripts without case often have no spaces either.
     edge = r"\b" if term.upper() != term.lower() else ""
-    return re.compile(edge + (r"\s+".join(stems) or "(?!)") + edge, re.IGNORECASE)
+    # A noun with a capital, as in German, may end a compound.
+    start = "" if term.istitle() and len(term) > 3 else edge
+    return regex.compile(start + (r"\s+".join(stems) or "(?!)") + edge, regex.IGNORECASE)
 
 
 CHECKS = [inconsistent, glossary]

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 
+import regex
+
 from annotation.language.checks import english as en
 from annotation.language.checks.base import QUESTION, Conventions, Flaw, Pair, check, spans_of
+from annotation.messages import gettext, gettext_noop
 
 DIGITS = re.compile(r"\d+")
 
@@ -22,10 +25,10 @@ def left_right(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
         arranged = sorted if en.OR.search(english) else list
         turned = len(wanted) == len(found) and arranged(wanted) != arranged(found)
         if wanted and (set(wanted) != set(found) or turned):
-            says = " and ".join(found) or "neither"
+            message = gettext("The English says %(wanted)s, but the %(field)s says %(found)s.")
             yield Flaw(
                 field,
-                f"The English says {' and '.join(wanted)}, but the {field} says {says}.",
+                message % {"wanted": _said(wanted), "field": gettext(field), "found": _said(found)},
                 sorted(spans_of(left, text) + spans_of(right, text)),
                 sorted(spans_of(en.LEFT, english) + spans_of(en.RIGHT, english)),
             )
@@ -36,7 +39,8 @@ def lost_negation(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     negation = conventions.words.negation
     spans = spans_of(en.NEGATION, pair.english_question)
     if spans and negation and not negation.search(pair.question):
-        yield Flaw(QUESTION, "The English has a negation that the question lacks.", (), spans)
+        message = gettext("The English has a negation that the question lacks.")
+        yield Flaw(QUESTION, message, (), spans)
 
 
 @check("Lost number", prior=0.8)
@@ -49,7 +53,8 @@ def lost_number(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
                 continue
             # A number in words can be missed only where the language's words for it are known.
             if not names[value].search(text) if value in names else number[0].isdigit():
-                yield Flaw(field, f"The number “{number[0]}” is missing.", (), [number.span()])
+                message = gettext("The number “%s” is missing.") % number[0]
+                yield Flaw(field, message, (), [number.span()])
 
 
 @check("Lost option", prior=0.7)
@@ -59,17 +64,23 @@ def lost_option(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
         return
     spans = spans_of(en.OR, pair.english_question)
     if not alternative.search(pair.question):
-        yield Flaw(QUESTION, "The English offers a choice that the question lacks.", (), spans)
+        message = gettext("The English offers a choice that the question lacks.")
+        yield Flaw(QUESTION, message, (), spans)
     elif not (negation and negation.search(pair.question)):
-        twice = rf"\b(\w{{3,}})\s+(?:{alternative.pattern})\s+(?:\w{{1,3}}\s+)?\1\b\s*\?"
-        if same := re.search(twice, pair.question, re.IGNORECASE):
-            yield Flaw(QUESTION, "Both options became the same word.", [same.span()], spans)
+        twice = rf"\b(\w{{3,}})\s+(?:{alternative.pattern})\s+(?:\w{{1,3}}\s+)?\1\b\s*[?\u061f]"
+        if same := regex.search(twice, pair.question, regex.IGNORECASE):
+            message = gettext("Both options became the same word.")
+            yield Flaw(QUESTION, message, [same.span()], spans)
 
 
 def _sides(text: str, left: re.Pattern[str], right: re.Pattern[str]) -> list[str]:
-    found = [(match.start(), "left") for match in left.finditer(text)]
-    found += [(match.start(), "right") for match in right.finditer(text)]
+    found = [(match.start(), gettext_noop("left")) for match in left.finditer(text)]
+    found += [(match.start(), gettext_noop("right")) for match in right.finditer(text)]
     return [side for _, side in sorted(found)]
+
+
+def _said(sides: list[str]) -> str:
+    return gettext(" and ").join(map(gettext, sides)) or gettext("neither")
 
 
 CHECKS = [left_right, lost_negation, lost_number, lost_option]

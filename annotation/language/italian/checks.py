@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from annotation.language.checks import english as en
 from annotation.language.checks.base import QUESTION, Conventions, Flaw, Pair, check, spans_of
 from annotation.language.checks.words import Words, any_of, numbers_from_two
+from annotation.messages import gettext
 
 WORDS = Words(
     left=any_of("sinistr[aoie]"),
@@ -87,7 +88,8 @@ def reversed_relation(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     if not fronted.search(pair.question):
         yield Flaw(
             QUESTION,
-            f"The relation may be reversed: “{stranded[0]}” belongs before cosa, chi or cui.",
+            gettext("The relation may be reversed: “%s” belongs before cosa, chi or cui.")
+            % stranded[0],
             spans_of(preposition, pair.question)[-1:] or spans_of(_OPENING, pair.question),
             [stranded.span()],
         )
@@ -98,7 +100,9 @@ def misplaced_verb(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     if _ASKS_PLACE.search(pair.english_question) and (
         spans := spans_of(_ASKS_IDENTITY, pair.question)
     ):
-        message = "The English asks where something is, but this asks what it is. Move the verb."
+        message = gettext(
+            "The English asks where something is, but this asks what it is. Move the verb."
+        )
         yield Flaw(QUESTION, message, spans)
 
 
@@ -111,7 +115,9 @@ def literal_sitting(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
     if not _ANIMATE.match(english[sits.end() :].strip()) and (
         spans := spans_of(_POSTURE, pair.question)
     ):
-        message = "In Italian only people and animals sit. A thing is “posato”, or “si trova”."
+        message = gettext(
+            "In Italian only people and animals sit. A thing is “posato”, or “si trova”."
+        )
         yield Flaw(QUESTION, message, spans, [sits.span()])
 
 
@@ -121,7 +127,8 @@ def dropped_word(pair: Pair, conventions: Conventions) -> Iterator[Flaw]:
         return
     for english, italian in _DROPPED:
         if (word := english.search(pair.english_question)) and not italian.search(pair.question):
-            yield Flaw(QUESTION, f"Nothing in the question says “{word[0]}”.", (), [word.span()])
+            message = gettext("Nothing in the question says “%s”.") % word[0]
+            yield Flaw(QUESTION, message, (), [word.span()])
 
 
 CHECKS = [reversed_relation, misplaced_verb, literal_sitting, dropped_word]

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotation.language import english
-from annotation.language.grammar import Agreement, Grammar, grammar_for
+from annotation.language.grammar import Agreement, grammar_for
 
 BASE = grammar_for("de")
 
@@ -12,7 +12,8 @@ def test_only_italian_and_its_regions_get_the_italian_grammar():
     for code in ("it", "it-CH", "IT_ch"):
         assert grammar_for(code).canonical("bianche") == "bianco"
     for code in ("de", "bn", "pt-BR", ""):
-        assert type(grammar_for(code)) is Grammar
+        assert grammar_for(code).canonical("bianche") == "bianche"
+        assert not grammar_for(code).inflects and not grammar_for(code).checks
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from annotation.language.grammar import Agreement, Grammar, Proposal
-from annotation.language.italian import agreement, proposals
+from annotation.language.italian import agreement, checks, proposals
 from annotation.language.italian.labels import label_of
 
 
 class Italian(Grammar):
+    words = checks.WORDS
+    checks = checks.CHECKS
+
     def canonical(self, answer: str, english: str = "", question: str = "") -> str:
         return label_of(answer, english, question)
 
@@ -21,3 +24,6 @@ class Italian(Grammar):
 
     def agree(self, question: str, answer: str, english: str = "") -> Agreement:
         return agreement.agree(question, answer, english)
+
+
+GRAMMAR = Italian()
