@@ -1,14 +1,20 @@
 """Which language a request is answered in. Only the annotators' screens have more than one."""
 
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.cache import patch_vary_headers
+from django.utils.html import json_script
+from django.utils.translation.trans_real import DjangoTranslation
+from django.views.i18n import JavaScriptCatalog
 
 from annotation.messages import translated_by
 
+LOCALE = Path(__file__).with_name("locale")
 PAGES = {"login", "choose-password", "account", "projects", "overview", "review", "items", "item"}
 # What those pages call. None of these stores a text of vaglio's own.
 CALLS = {"queue", "revisions", "undo-save", "revert-item", "findings", "offers", "token"}
@@ -37,6 +43,18 @@ class InterfaceLanguage:
 
 def is_translated(request: HttpRequest) -> bool:
     return not request.resolver_match or request.resolver_match.view_name in TRANSLATED
+
+
+def script_texts() -> str:
+    """The scripts' texts go inside the page, which spares it a request."""
+    language = translation.get_language()
+    return "" if language == settings.LANGUAGE_CODE else _script_texts(language)
+
+
+@cache
+def _script_texts(language: str) -> str:
+    own = DjangoTranslation(language, "djangojs", [str(LOCALE)])
+    return json_script(JavaScriptCatalog(translation=own).get_catalog(), "texts")
 
 
 def _wanted(request: HttpRequest) -> str:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
@@ -112,5 +113,6 @@ class Revisions(ProjectView):
         try:
             return self.show(save_revision(item, self.user, Save(**form)), status.HTTP_201_CREATED)
         except StaleSave as stale:
-            conflict = {"detail": "Someone saved this item meanwhile.", "current": stale.current}
+            detail = gettext("Someone saved this item meanwhile.")
+            conflict = {"detail": detail, "current": stale.current}
             return Response(ConflictSerializer(conflict).data, status.HTTP_409_CONFLICT)

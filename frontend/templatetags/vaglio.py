@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from typing import Any
 
@@ -6,13 +7,22 @@ from django import template
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
-from django.utils.html import format_html
+from django.utils.formats import get_format
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 from markdown_it import MarkdownIt
 
+from annotation.language import language_name
+from annotation.language.guidelines import guidelines_as_shown
 from annotation.models import Project, User
+from frontend.interface_language import is_translated, script_texts
+from frontend.navigation import navigation
 
 register = template.Library()
+register.filter(is_translated)
+register.simple_tag(navigation)
+register.simple_tag(script_texts)
 _markdown = MarkdownIt("js-default").disable("image")  # a preset that escapes HTML
 
 
@@ -23,12 +33,12 @@ def markdown(text: str) -> SafeString:
 
 @register.filter
 def percent(share: float, digits: int = 1) -> str:
-    return f"{share:.{digits}%}"
+    return f"{share:.{digits}%}".replace(".", get_format("DECIMAL_SEPARATOR"))
 
 
 @register.filter
 def duration(seconds: float) -> str:
-    return format_timedelta(timedelta(seconds=seconds), threshold=1.5, locale="en")
+    return format_timedelta(timedelta(seconds=seconds), threshold=1.5, locale=get_language())
 
 
 @register.filter
@@ -51,6 +61,22 @@ def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
 def storage_key(user: User) -> str:
     """Tells apart people, and installations, that share one browser and address."""
     return salted_hmac("browser storage", str(user.pk)).hexdigest()[:16]
+
+
+@register.filter
+def name_of_language(code: str) -> str:
+    return language_name(code, get_language())
+
+
+@register.filter
+def guidelines(project: Project) -> str:
+    return guidelines_as_shown(project.guidelines, project.language)
+
+
+@register.filter
+def isolate_quotes(message: str) -> SafeString:
+    """What a message quotes may run right to left."""
+    return mark_safe(re.sub("“(.*?)”", r"“<bdi>\1</bdi>”", escape(message)))
 
 
 @register.simple_tag

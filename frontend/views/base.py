@@ -7,6 +7,8 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.text import format_lazy
+from django.utils.translation import gettext, gettext_lazy
 from rest_framework.serializers import Serializer
 
 from annotation.errors import Refused
@@ -21,7 +23,9 @@ class SignedInRequest(HttpRequest):
 
 def require(request: SignedInRequest, role: str) -> None:
     if not request.user.acts_as(role):
-        raise PermissionDenied(f"This page needs the {role} role.")
+        # Lazy, because the error page has a language of its own.
+        cause = gettext_lazy("This page needs the {role} role.")
+        raise PermissionDenied(format_lazy(cause, role=gettext_lazy(role)))
 
 
 def project_page(
@@ -49,5 +53,6 @@ def from_address(request: SignedInRequest, serializer: type[Serializer[Any]]) ->
     form = serializer(data=request.GET)
     if not form.is_valid():
         field, (cause, *_) = next(iter(form.errors.items()))
-        raise Refused(f"The {field} in this address is wrong: {cause}")
+        message = gettext("The %(field)s in this address is wrong: %(cause)s")
+        raise Refused(message % {"field": field, "cause": cause})
     return {name: value for name, value in form.validated_data.items() if value}

@@ -15,8 +15,9 @@ from tests.frontend.conftest import all_stored, on_show
 from tests.translation_worker.tiny_marian import EXAMPLES, shared_folder
 
 
-def tab(page, name):
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=name).click()
+def tab(page, *names):
+    for bar, name in zip(("Project", "Section"), names, strict=False):
+        page.get_by_role("navigation", name=bar).get_by_role("link", name=name).click()
 
 
 def run_job(page, button):
@@ -48,7 +49,7 @@ def test_the_whole_loop_runs_in_a_browser_through_real_workers(vaglio, open_brow
         page.get_by_label("Region features from the inbox").select_option("features.tsv")
         run_job(page, "Import")
 
-    tab(page, "Translation")
+    tab(page, "Data", "Translation")
     page.get_by_label("Model name or folder").fill(str(shared_folder()))
     run_job(page, "Translate")
 
@@ -64,7 +65,7 @@ def test_the_whole_loop_runs_in_a_browser_through_real_workers(vaglio, open_brow
     assert on_show(page) != question_id
     all_stored(page)
 
-    tab(page, "Releases")
+    tab(page, "Data", "Releases")
     run_job(page, "Cut a release")
     tab(page, "Models")
     run_job(page, "Train")
@@ -78,7 +79,7 @@ def test_the_whole_loop_runs_in_a_browser_through_real_workers(vaglio, open_brow
         re.compile(rf"\d+\.\d\d% \d+ of {len(EXAMPLES)};")
     )
 
-    tab(page, "Releases")
+    tab(page, "Data", "Releases")
     with page.expect_download() as download:
         page.get_by_role("link", name="testdev_gold.json").click()
     assert json.loads(download.value.path().read_bytes()) == [

@@ -1,5 +1,7 @@
 /** Calls to the REST API. */
 
+import { gettext } from "./dom.js";
+
 /** @typedef {{status: number, ok: boolean, data: any}} Reply Status 0: no answer came. */
 
 const TIMEOUT_MS = 20_000;
@@ -19,6 +21,7 @@ export function call(method, url, body, onUpload) {
   // Read each time: signing in again, in another tab, changes the token.
   request.setRequestHeader("X-CSRFToken", document.cookie.match(/\bcsrftoken=(\w+)/)?.[1] ?? "");
   request.setRequestHeader("X-User-Id", document.body.dataset.userId);
+  request.setRequestHeader("X-Page-Language", document.documentElement.lang);
   if (onUpload) request.upload.onprogress = (event) => onUpload(event.loaded / event.total);
   else request.timeout = TIMEOUT_MS;
   if (body && !(body instanceof FormData)) {
@@ -47,10 +50,10 @@ export const isRefusal = ({ status, data }) => data !== null && [400, 403, 404, 
  * @returns {string}
  */
 export function explain({ status, data }) {
-  if (status === 401) return "Your sign-in has ended. Sign in again in another tab, then repeat this.";
-  if (status === 413) return "This upload is too large. Put it in the server's inbox instead.";
-  if (!data) return status ? `The server answered with error ${status}.` : "The server cannot be reached.";
-  if (data.current) return `${data.detail} Theirs: “${data.current.question}” “${data.current.answer}”. Reload to go on from it.`;
+  if (status === 401) return gettext("Your sign-in has ended. Sign in again in another tab, then repeat this.");
+  if (status === 413) return gettext("This upload is too large. Put it in the server's inbox instead.");
+  if (!data) return status ? gettext("The server answered with error %(status)s.", { status }) : gettext("The server cannot be reached.");
+  if (data.current) return `${data.detail} ${gettext("Theirs: “%(question)s” “%(answer)s”. Reload to go on from it.", { question: "", answer: "", ...data.current })}`;
   return data.detail ?? Object.entries(data)
     .map(([field, messages]) => `${field.replaceAll("_", " ")}: ${Object.values(messages).join(" ")}`)
     .join("\n");

@@ -1,10 +1,22 @@
 /** One key for each action of a screen. None but Enter and Esc acts inside a field. */
 
-import { byId, element } from "./dom.js";
+import { byId, element, gettext } from "./dom.js";
 
 /** @typedef {[key: string, action: string, meaning: string]} Key */
 
 const IME_KEY_CODE = 229; // Safari ends a composition before the Enter that confirms it.
+
+/**
+ * On a keyboard without Latin letters or digits, a key goes by its place.
+ * @param {KeyboardEvent} event
+ * @returns {string}
+ */
+export function nameOf({ key, code }) {
+  if (/^[?؟？]$/.test(key)) return "?";
+  if (/^\P{Script=Latin}+$/u.test(key) && code.startsWith("Key")) return code.slice(3);
+  if (/^\P{ASCII}$/u.test(key) && code.startsWith("Digit")) return code.slice(5);
+  return key === "Escape" ? "Esc" : key.length === 1 ? key.toUpperCase() : key;
+}
 
 /**
  * @param {KeyboardEvent} event
@@ -12,18 +24,15 @@ const IME_KEY_CODE = 229; // Safari ends a composition before the Enter that con
  * @returns {string | undefined}
  */
 export function actionFor(event, keys) {
-  const { key, code } = event;
   // A dialog that has just closed can hold the focus for one more frame.
   const target = event.target.closest("dialog") ? document.body : event.target;
   const composing = event.isComposing || event.keyCode === IME_KEY_CODE;
-  if (composing || event.ctrlKey || event.altKey || event.metaKey || !key) return undefined;
+  if (composing || event.ctrlKey || event.altKey || event.metaKey || !event.key) return undefined;
   if (document.querySelector("dialog[open]")) return undefined;
+  const key = nameOf(event);
   if (key === "Enter" && target.matches("a, button")) return undefined;
-  if (target.matches("input, textarea") && key !== "Enter" && key !== "Escape") return undefined;
-  // On a keyboard without Latin letters, go by the key's place.
-  const latin = /^\P{Script=Latin}$/u.test(key) && code.startsWith("Key") ? code.slice(3) : key;
-  const name = key === "Escape" ? "Esc" : latin.length === 1 ? latin.toUpperCase() : latin;
-  return keys.find(([each]) => each === (/^[1-9]$/.test(name) ? "1–9" : name))?.[1];
+  if (target.matches("input, textarea") && key !== "Enter" && key !== "Esc") return undefined;
+  return keys.find(([each]) => each === (/^[1-9]$/.test(key) ? "1–9" : key))?.[1];
 }
 
 /**
@@ -37,7 +46,7 @@ export function bindKeys(keys, act) {
     if (!name) return;
     event.preventDefault();
     // A key held down would accept what nobody saw.
-    if (!event.repeat) act(name, event.key);
+    if (!event.repeat) act(name, nameOf(event));
   });
   addEventListener("click", ({ target }) => {
     const button = target.closest("[data-action]");
@@ -45,6 +54,6 @@ export function bindKeys(keys, act) {
     if (button) act(button.dataset.action, button.value);
   });
   for (const [key, , meaning] of keys) {
-    byId("keys").append(element("dt", {}, element("kbd", {}, key)), element("dd", {}, meaning));
+    byId("keys").append(element("dt", {}, element("kbd", {}, key === "Enter" ? gettext("Enter") : key)), element("dd", {}, meaning));
   }
 }

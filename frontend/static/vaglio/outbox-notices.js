@@ -2,7 +2,7 @@
 
 import { explain } from "./api.js";
 import { renderDiff } from "./diff.js";
-import { byId, counted } from "./dom.js";
+import { byId, gettext, ngettext } from "./dom.js";
 import { outbox } from "./outbox.js";
 
 const dialog = byId("problem");
@@ -12,7 +12,7 @@ const refused = () => outbox.entries.filter((entry) => entry.refusal);
 /** @returns {string} */
 export function savesInWords() {
   const { length } = outbox.entries;
-  return length ? `${counted(length, "save")} not stored yet` : "All saves are stored";
+  return length ? ngettext("%(number)s save not stored yet", "%(number)s saves not stored yet", length) : gettext("All saves are stored");
 }
 
 function showNotices() {
@@ -20,7 +20,7 @@ function showNotices() {
   byId("outbox-signed-out").hidden = outbox.link !== "signed-out";
   const { length } = refused();
   notice.hidden = !length;
-  notice.firstChild.textContent = `${counted(length, "save")} could not be stored as it stood.`;
+  notice.firstChild.textContent = ngettext("%(number)s save could not be stored as it stood.", "%(number)s saves could not be stored as they stood.", length);
 }
 
 /**
@@ -29,10 +29,20 @@ function showNotices() {
  * @returns {string}
  */
 function outcomeOfKeeping({ state }, own) {
-  if (!state) return "If you keep yours, it replaces the other, which stays in the history.";
-  if (state === "excluded") return "The item stays excluded. If you keep yours, it goes into its history.";
-  if (state === "gold" && (own || "reviewer" in dialog.dataset)) return "If you keep yours, it replaces the other.";
-  return "If you keep yours, a reviewer chooses between the two.";
+  if (!state) return gettext("If you keep yours, it replaces the other, which stays in the history.");
+  if (state === "excluded") return gettext("The item stays excluded. If you keep yours, it goes into its history.");
+  if (state === "gold" && (own || "reviewer" in dialog.dataset)) return gettext("If you keep yours, it replaces the other.");
+  return gettext("If you keep yours, a reviewer chooses between the two.");
+}
+
+/**
+ * @param {import("./outbox.js").Entry} entry
+ * @param {boolean} own
+ * @returns {string}
+ */
+function whoSaved({ rule }, own) {
+  if (rule) return own ? gettext("You saved this rule meanwhile") : gettext("Someone saved this rule meanwhile");
+  return own ? gettext("You saved this item meanwhile") : gettext("Someone saved this item meanwhile");
 }
 
 /** Shows the oldest refused save, beside the text that it met. */
@@ -42,13 +52,13 @@ export function openProblem() {
   const theirs = entry.refusal.data.current;
   const own = theirs?.author === dialog.dataset.username;
   const part = (name) => dialog.querySelector(`[data-show="${name}"]`);
-  byId("problem-title").textContent = theirs ? `${own ? "You" : "Someone"} saved this ${entry.rule ? "rule" : "item"} meanwhile` : explain(entry.refusal);
+  byId("problem-title").textContent = theirs ? whoSaved(entry, own) : explain(entry.refusal);
   part("english").textContent = entry.english;
   part("question").textContent = entry.body.question ?? "";
   part("answer").textContent = entry.rule ?? entry.body.answer ?? "";
   for (const each of dialog.querySelectorAll("[data-if-conflict]")) each.hidden = !theirs;
   if (theirs) {
-    part("author").textContent = `${theirs.author ?? "Imported"}${theirs.state ? ` (${theirs.state})` : ""}`;
+    part("author").textContent = `${theirs.author ?? gettext("Imported")}${theirs.state ? ` (${gettext(theirs.state)})` : ""}`;
     part("outcome").textContent = outcomeOfKeeping(theirs, own);
     renderDiff(part("theirQuestion"), entry.body.question ?? "", theirs.question ?? "", { removals: false });
     renderDiff(part("theirAnswer"), entry.rule ?? entry.body.answer, theirs.summary ?? theirs.answer, { removals: false });

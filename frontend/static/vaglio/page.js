@@ -7,4 +7,3 @@ import "./outbox-notices.js";
 for (const text of document.querySelectorAll("[data-diff-from]")) {
   renderDiff(text, text.dataset.diffFrom, text.textContent);
 }
-document.querySelector('.tabs [aria-current="page"]')?.scrollIntoView({ block: "nearest", inline: "center" });

@@ -1,6 +1,6 @@
 /** An item's photo, with zoom and the boxes of the objects that its question names. */
 
-import { element } from "./dom.js";
+import { element, gettext } from "./dom.js";
 
 /**
  * An item as the API sends it.
@@ -44,7 +44,7 @@ export class PhotoStage {
     this.#shown = item;
     this.stage.classList.remove("zoomed");
     if (!item.photo) {
-      this.stage.replaceChildren(element("p", {}, `Photo ${item.image_id} has not been imported.`));
+      this.stage.replaceChildren(element("p", {}, gettext("Photo %(image_id)s has not been imported.", item)));
       return;
     }
     const image = this.#image(item);
@@ -84,7 +84,7 @@ export class PhotoStage {
     const known = this.#images.get(photo);
     const failed = known?.complete && !known.naturalWidth;
     if (known && !failed) return known;
-    const image = element("img", { src: photo, alt: `Photo ${image_id}`, decoding: "sync" });
+    const image = element("img", { src: photo, alt: gettext("Photo %(image_id)s", { image_id }), decoding: "sync" });
     image.dataset.imageId = image_id;
     this.#images.set(photo, image);
     return image;
@@ -103,7 +103,7 @@ export class PhotoStage {
  * @returns {HTMLElement}
  */
 function drawBox({ name, left, top, right, bottom }) {
-  const box = element("div", { className: top < 0.05 ? "box at-top" : "box" }, element("span", {}, name));
+  const box = element("div", { className: top < 0.05 ? "box at-top" : "box" }, element("span", { lang: "en" }, name));
   box.style.inset = [top, 1 - right, 1 - bottom, left].map(percent).join(" ");
   return box;
 }

@@ -1,5 +1,7 @@
 /** Records that outlast a reload. Each has a key of its own, so tabs never overwrite each other. */
 
+import { gettext } from "./dom.js";
+
 /** @template Value */
 export class Shelf {
   /** @param {string} name */
@@ -37,6 +39,6 @@ export function storing(action) {
     return "";
   } catch (error) {
     if (!(error instanceof DOMException)) throw error;
-    return "Nothing was saved: this browser's storage is full or switched off.";
+    return gettext("Nothing was saved: this browser's storage is full or switched off.");
   }
 }

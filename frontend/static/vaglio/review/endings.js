@@ -1,7 +1,7 @@
 /** The answer's ending: it follows the question until the annotator chooses one. */
 
 import { call } from "../api.js";
-import { byId, element } from "../dom.js";
+import { byId, element, gettext } from "../dom.js";
 
 /** @typedef {import("./slots.js").Slot} Slot */
 
@@ -46,7 +46,7 @@ export function followQuestion(slot, setAnswer) {
   const { question } = slot.text;
   const follows = () => slot.text.question === question && slot.text.answer === filledIn(slot).answer;
   const fill = (answer, noun) => {
-    slot.filledIn = { answer, noun, reason: noun && `Agrees with “${noun}”` };
+    slot.filledIn = { answer, noun, reason: noun && gettext("Agrees with “%(noun)s”", { noun }) };
     setAnswer(answer);
   };
   clearTimeout(timer);

@@ -1,7 +1,7 @@
 /** What the checks say about the item on show. They run on the server, and never hold up a key. */
 
 import { call } from "../api.js";
-import { element } from "../dom.js";
+import { element, gettext } from "../dom.js";
 
 /**
  * @typedef {import("./slots.js").Text} Text
@@ -29,6 +29,9 @@ function marked(text, spans) {
   }
   return [...parts, part(at)];
 }
+
+/** @param {string} message What it quotes may run right to left. */
+const isolated = (message) => message.split(/(?<=“)(.*?)(?=”)/).map((part, index) => (index % 2 ? element("bdi", {}, part) : part));
 
 /** @param {Finding} finding */
 const keyOf = ({ check, field }) => `${check} ${field}`;
@@ -114,8 +117,8 @@ export class Findings {
     const text = this.#known.get(this.#item).text[field];
     const words = spans.length
       ? element("span", { lang, dir }, ...marked(text, spans))
-      : element("span", {}, ...(inEnglish.length ? marked(this.#item[`source_${field}`], inEnglish) : []));
-    const button = element("button", { type: "button", className: "quiet", onclick: () => this.dismiss(finding) }, "Dismiss");
-    return element("li", {}, element("p", {}, message, words), button);
+      : element("span", { lang: "en" }, ...(inEnglish.length ? marked(this.#item[`source_${field}`], inEnglish) : []));
+    const button = element("button", { type: "button", className: "quiet", onclick: () => this.dismiss(finding) }, gettext("Dismiss"));
+    return element("li", {}, element("p", {}, ...isolated(message), words), button);
   }
 }

@@ -2,8 +2,8 @@
 
 import { call } from "../api.js";
 import { renderDiff } from "../diff.js";
-import { byId } from "../dom.js";
-import { bindKeys } from "../keys.js";
+import { byId, gettext } from "../dom.js";
+import { bindKeys, nameOf } from "../keys.js";
 import { openProblem } from "../outbox-notices.js";
 import { outbox } from "../outbox.js";
 import { PhotoStage } from "../photo.js";
@@ -61,7 +61,7 @@ function showItem(slot) {
   const { item } = slot;
   bench.dataset.questionId = item.question_id;
   photos.show(item);
-  byId("source-question").textContent = item.source_question ?? "This item has no English yet.";
+  byId("source-question").textContent = item.source_question ?? gettext("This item has no English yet.");
   byId("source-answer").textContent = item.source_answer ?? "";
   byId("item-link").href = `${bench.dataset.items}${encodeURIComponent(item.question_id)}/`;
   showText();
@@ -82,11 +82,11 @@ function showEdits() {
   }
   showEnding(shown, fields.answer);
   offers.show(shown);
-  const own = { validate: ["done", "you saved this"], flag: ["flagged", "you flagged this"] }[sent?.verdict];
-  const [look, label] = own ?? [item.state, item.state];
+  const own = { validate: ["done", gettext("you saved this")], flag: ["flagged", gettext("you flagged this")] }[sent?.verdict];
+  const [look, label] = own ?? [item.state, gettext(item.state)];
   Object.assign(byId("state"), { className: `badge ${look}`, textContent: label });
   const changesGold = item.revision && !sent && text.answer !== item.revised_answer;
-  byId("accept-label").textContent = hasUnsentEdit(shown) || changesGold ? "Save correction" : sent ? "Next" : "Accept";
+  byId("accept-label").textContent = hasUnsentEdit(shown) || changesGold ? gettext("Save correction") : sent ? gettext("Next") : gettext("Accept");
   byId("editor-error").hidden = true;
 }
 
@@ -139,7 +139,8 @@ const itemActions = {
     const empty = Object.keys(fields).find((name) => !shown.text[name].trim());
     if (empty && (!shown.sent || hasUnsentEdit(shown))) {
       fields[empty].focus();
-      complain(`The ${empty} cannot be empty. Flag the item if it cannot be translated.`);
+      const cause = empty === "question" ? gettext("The question cannot be empty.") : gettext("The answer cannot be empty.");
+      complain(`${cause} ${gettext("Flag the item if it cannot be translated.")}`);
       return;
     }
     completion.learn(shown.text.answer.trim());
@@ -165,7 +166,7 @@ const itemActions = {
   dismiss: () => findings.dismiss(),
   nextForm: () => replaceText({ ...shown.text, answer: nextEnding(shown) }),
   skip() {
-    if (hasUnsentEdit(shown)) complain("Save your edit, or reset it, before you skip.");
+    if (hasUnsentEdit(shown)) complain(gettext("Save your edit, or reset it, before you skip."));
     else moveOn(() => queue.skip());
   },
   flag() {
@@ -218,7 +219,7 @@ editor.addEventListener("submit", (event) => event.preventDefault());
 
 flagForm.addEventListener("keydown", (event) => {
   if (event.target.type !== "radio" || event.key.length > 1 || event.key === " ") return;
-  const reason = flagForm.elements.reason[event.key - 1];
+  const reason = flagForm.elements.reason[nameOf(event) - 1];
   if (reason) {
     event.preventDefault();
     reason.checked = true;
