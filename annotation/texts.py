@@ -17,7 +17,7 @@ from django.db.models import (
 from django.db.models.lookups import Exact
 
 from annotation.chunking import chunks
-from annotation.models import Batch, Item, Revision, Route, SampleItem, Silver
+from annotation.models import Item, Revision, Route, SampleItem, Silver
 from annotation.models.batches import pending_batches
 
 
@@ -48,16 +48,12 @@ class ItemText(NamedTuple):
         return self.revision_state or ("silver" if self.silver_id else "untranslated")
 
 
-def with_texts(items: QuerySet[Item], coming: Batch | None = None) -> QuerySet[Any]:
-    """Lets a query name `english`, `official`, `machine` and `latest`, the newest revision.
-
-    The first three can be read as they will be once a `coming` batch is published.
-    """
-    hidden = pending_batches(but=coming)
-    silvers = Silver.including_pending.filter(item=OuterRef("pk")).exclude(batch__in=hidden)
+def with_texts(items: QuerySet[Item]) -> QuerySet[Any]:
+    """Lets a query name `english`, `official`, `machine` and `latest`, the newest revision."""
+    silvers = Silver.objects.filter(item=OuterRef("pk"))
     return items.annotate(
-        english=FilteredRelation("source", condition=~Q(source__batch__in=hidden)),
-        official=FilteredRelation("details", condition=~Q(details__batch__in=hidden)),
+        english=FilteredRelation("source", condition=~Q(source__batch__in=pending_batches())),
+        official=FilteredRelation("details", condition=~Q(details__batch__in=pending_batches())),
         machine=FilteredRelation("silvers", condition=Q(silvers__pk=_newest(silvers))),
         latest=FilteredRelation("revisions", condition=Q(revisions__pk=_newest(live_revisions()))),
     )

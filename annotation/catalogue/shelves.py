@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -21,10 +21,9 @@ from django.db.models import QuerySet, Sum
 from numpy.typing import NDArray
 
 from annotation.catalogue.words import Codes, WordIndex
-from annotation.models import Batch, Item, Project, ShelfWrite, Silver
+from annotation.models import Batch, Details, Item, Project, ShelfWrite, Silver, Source, Split
 from annotation.models.batches import pending_batches
 from annotation.progress import Progress
-from annotation.texts import with_texts
 
 SHELF_SIZE = 2**14  # keys of items
 
@@ -74,7 +73,7 @@ def note_items(batch: Batch, pks: Iterable[int]) -> None:
 
 def current_stamps(project: Project, coming: Batch | None = None) -> dict[int, int]:
     """By shelf, in order; as they will be once `coming` is published."""
-    writes = _visible(ShelfWrite.including_pending.all(), project, coming)
+    writes = _in_splits(ShelfWrite, project, coming)
     sums = writes.values_list("shelf").annotate(Sum("stamp")).order_by("shelf")
     return {shelf: int(stamp) for shelf, stamp in sums}
 
@@ -105,24 +104,37 @@ def catalogue_folder(project_id: int) -> Path:
     return settings.HOME / "catalogue" / str(project_id)
 
 
-def _visible(rows: QuerySet, project: Project, coming: Batch | None) -> QuerySet:
-    splits = project.splits(manager="including_pending").exclude(batch__in=pending_batches(coming))
-    return rows.exclude(batch__in=pending_batches(coming)).filter(split__in=splits)
+def _visible(model: Any, coming: Batch | None) -> QuerySet[Any]:
+    return model.including_pending.exclude(batch__in=pending_batches(but=coming))
+
+
+def _in_splits(model: Any, project: Project, coming: Batch | None) -> QuerySet[Any]:
+    splits = _visible(Split, coming).filter(project=project)
+    return _visible(model, coming).filter(split__in=splits)
 
 
 def _read(project: Project, number: int, stamp: int, coming: Batch | None) -> Shelf:
-    first = number * SHELF_SIZE
-    in_range = Item.including_pending.filter(pk__range=(first, first + SHELF_SIZE - 1))
-    rows = with_texts(_visible(in_range, project, coming), coming).values_list(
-        *("pk", "image_id", "english__question", "machine__question"),
-        *("split", "official__type", "english__answer", "machine__answer", "machine__method"),
-    )
-    listed = sorted(rows)
-    kinds: Codes[tuple] = Codes()
+    keys = (number * SHELF_SIZE, (number + 1) * SHELF_SIZE - 1)
+
+    def newest(model: Any, *columns: str) -> dict[int, tuple[Any, ...]]:
+        # Running down each table's index takes a third of the time that joining them does.
+        rows = _visible(model, coming).filter(item__pk__range=keys)
+        return {row[1]: row for row in sorted(rows.values_list("pk", "item", *columns))}
+
+    items = _in_splits(Item, project, coming).filter(pk__range=keys)
+    listed = sorted(items.values_list("pk", "split", "image_id"))
+    english, types = newest(Source, "question", "answer"), newest(Details, "type")
+    machine = newest(Silver, "question", "answer", "method")
+    of_items, texts = [], []
+    for pk, split, _ in listed:
+        _, _, question, answer = english.get(pk) or (0, 0, "", None)
+        _, _, translated, form, method = machine.get(pk) or (0, 0, "", None, None)
+        of_items.append((split, types[pk][2] if pk in types else None, answer, form, method))
+        texts.append(f"{question} {answer or ''} {translated} {form or ''}")
+    kinds: Codes[tuple[Any, ...]] = Codes()
     photos: Codes[str] = Codes()
-    kind = kinds.of([row[4:] for row in listed]).astype(np.uint16)
-    photo = photos.of([row[1] for row in listed]).astype(np.uint16)
-    texts = [f"{row[2] or ''} {row[3] or ''} {row[6] or ''} {row[7] or ''}" for row in listed]
+    kind = kinds.of(of_items).astype(np.uint16)
+    photo = photos.of([row[2] for row in listed]).astype(np.uint16)
     return Shelf(
         number,
         stamp,

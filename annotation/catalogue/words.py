@@ -39,7 +39,7 @@ class WordIndex(NamedTuple):
         uses = np.bincount(tokens, minlength=1).astype(np.int32)
         # NumPy sorts numbers of 16 bits in linear time.
         by_word = np.argsort(tokens.astype(np.min_scalar_type(len(codes))), kind="stable")
-        words = [fold(word) + END for word in codes][1:]
+        words = [f"{word}{END}" for word in map(fold, codes)][1:]
         ends = np.cumsum(list(map(len, words)), dtype=np.int32)
         return cls("".join(words), ends, uses[1:], rows[by_word[uses[0] :]], len(texts))
 
