@@ -142,7 +142,9 @@ def _is_second_opinion(earlier: list[Revision], revision: Revision) -> bool:
 
 
 def _settle_notices(revision: Revision, shown: Sequence[int]) -> None:
-    if revision.verdict != Verdict.FLAG:
+    # Few items have any, and building the update took a quarter of a save.
+    noticed = Notice.including_pending.filter(item=revision.item)
+    if revision.verdict != Verdict.FLAG and noticed.exists():
         settled = Q(reason=Notice.Reason.EMPTY_TEXT)
         if revision.author and revision.author.is_reviewer:
             settled |= Q(pk__in=shown)

@@ -81,6 +81,10 @@ def current_stamps(project: Project, coming: Batch | None = None) -> dict[int, i
 def stock_shelves(project: Project, progress: Progress, coming: Batch | None = None) -> None:
     """Write the missing files now, so that no page has to."""
     stamps = current_stamps(project, coming).items()
+    numbers = {str(number) for number, _ in stamps}
+    for path in catalogue_folder(project.pk).glob("*"):
+        if path.name.partition("-")[0] not in numbers:  # its items are gone
+            path.unlink(missing_ok=True)
     if missing := [each for each in stamps if not _path(project, *each).exists()]:
         progress.stage("Indexing", len(missing))
     for number, stamp in missing:

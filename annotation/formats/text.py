@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from annotation.errors import Refused
+from annotation.messages import gettext
 
 MAX_ID_LENGTH = 200
 MAX_TEXT_LENGTH = 1000
@@ -16,7 +17,8 @@ def clean_text(value: object, name: str, limit: int = MAX_TEXT_LENGTH) -> str:
     if type(value) is not str:
         raise Refused(f"{name} is missing" if value is None else f"{name} is not text")
     if len(value) > limit:
-        raise Refused(f"{name} is longer than {limit:,} characters")
+        message = gettext("%(name)s is longer than %(limit)s characters")
+        raise Refused(message % {"name": name, "limit": f"{limit:,}"})
     if value.isascii() and "\0" not in value:
         return value
     if _unstorable(value):

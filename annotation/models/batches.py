@@ -5,6 +5,7 @@ from typing import ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
+from django.db.models.expressions import RawSQL
 
 from annotation.models.tunings import Tuning
 
@@ -36,9 +37,10 @@ def batch_folder(batch_id: int) -> Path:
     return settings.HOME / "imports" / str(batch_id)
 
 
-def pending_batches(but: Batch | None = None) -> models.Subquery:
-    pending = Batch.objects.filter(published=False)
-    return models.Subquery((pending.exclude(pk=but.pk) if but else pending).values("pk"))
+def pending_batches(but: Batch | None = None) -> RawSQL:
+    """As SQL, since nearly every query holds it, and building it took a tenth of a save."""
+    pending = f"SELECT id FROM {Batch._meta.db_table} WHERE NOT published"
+    return RawSQL(f"{pending} AND id <> %s", [but.pk]) if but else RawSQL(pending, [])
 
 
 class PublishedManager(models.Manager[Row]):
