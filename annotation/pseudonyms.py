@@ -18,7 +18,9 @@ class Pseudonyms:
     """A number owes nothing to a name, so no guess at a name can be checked against it."""
 
     def __init__(self, project: Project) -> None:
-        self._saves = Revision.objects.filter(item__project=project, author__isnull=False)
+        self._saves = Revision.objects.filter(
+            author__isnull=False, item__batch__project=project, item__batch__published=True
+        )
         # Deleting a split takes its saves away, and must not renumber anyone.
         earlier = project.releases.values_list("contributors", flat=True).first() or []
         firsts = self._saves.values_list("author").annotate(first=Min("pk")).order_by("first")

@@ -1,6 +1,7 @@
 """Estimates of the machine questions' quality. Only random samples are scored."""
 
 import hashlib
+import random
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from annotation.texts import live_revisions, with_texts
 PAPER_BLEU = 82  # GQA-it's 0.82, on sacreBLEU's scale
 BY_CHANCE = (Route.IMPORT, Route.SAMPLE, Route.QUEUE)
 NO_TYPE = "no type"
+MOST_BRIEF = 5000
 
 WAITING = "not validated yet"
 UNTRANSLATED = "without a machine translation"
@@ -25,6 +27,7 @@ UNRESOLVED = "waiting for a reviewer"
 EXCLUDED = "excluded"
 LEARNT = "translated by a model that may have been tuned on them"
 OUT_OF_TURN = "picked out by a search or by risk, which count once the rest is validated"
+SURPLUS = "at random, to keep the scoring short"
 
 
 class RandomSample(NamedTuple):
@@ -77,13 +80,19 @@ def quality_reports(project: Project, key: str | None = None) -> list[dict[str, 
     return [quality_report(project, sample) for sample in samples]
 
 
-def quality_report(project: Project, sample: RandomSample, by_type: bool = True) -> dict[str, Any]:
-    """Each of the sample's items is either scored or counted in `left_out`."""
+def quality_report(project: Project, sample: RandomSample, brief: bool = False) -> dict[str, Any]:
+    """Each of the sample's items is either scored or counted in `left_out`.
+
+    A brief report has no scores by type, and its cost is bounded.
+    """
     members = _members(sample)
     reasons = [_why_left_out(member) for member in members]
     complete = WAITING not in reasons and UNTRANSLATED not in reasons
     if complete:
         reasons = [None if reason == OUT_OF_TURN else reason for reason in reasons]
+    if brief and len(places := [n for n, reason in enumerate(reasons) if not reason]) > MOST_BRIEF:
+        for place in random.Random(0).sample(places, len(places) - MOST_BRIEF):
+            reasons[place] = SURPLUS
     scored = [member for member, reason in zip(members, reasons, strict=True) if not reason]
     return {
         "sample": sample.key,
@@ -93,7 +102,7 @@ def quality_report(project: Project, sample: RandomSample, by_type: bool = True)
         "scored_by_split": dict(sorted(Counter(member.split for member in scored).items())),
         "left_out": dict(Counter(filter(None, reasons)).most_common()),
         "paper_bleu": PAPER_BLEU,
-        **_scores(scored, project.language, by_type),
+        **_scores(scored, project.language, by_type=not brief),
     }
 
 

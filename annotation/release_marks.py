@@ -20,13 +20,13 @@ class Marks(TypedDict):
 
 
 def current_marks(project: Project) -> Marks:
-    revisions = Revision.objects.filter(item__project=project)
+    revisions = Revision.objects.all()
     imported = revisions.filter(batch__project=project).values_list("batch", "item__split__name")
     return {
         "source": _writes(project, Source),
         "silver": _writes(project, Silver),
         "gold": list(map(list, imported.annotate(Max("pk")))),
-        "revision": Revision.objects.filter(batch=None).aggregate(newest=Max("pk"))["newest"] or 0,
+        "revision": revisions.filter(batch=None).aggregate(newest=Max("pk"))["newest"] or 0,
         "undone": list(revisions.filter(undone_by__project=project).values_list("pk", flat=True)),
         "rules": [rule.pk for rule in live_rules(project).values()],
     }

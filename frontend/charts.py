@@ -1,10 +1,12 @@
 """What charts draw, as places in a square of 100."""
 
 from collections.abc import Sequence
-from math import floor, log10
+from math import log
 from typing import Any, NamedTuple
 
 from annotation.evaluation.curves import Curves
+
+MARGIN = 1.4  # times, on each side of a logarithmic scale
 
 
 class Chart(NamedTuple):
@@ -59,16 +61,20 @@ class ShareChart(NamedTuple):
 def share_chart(answers: dict[str, Any]) -> ShareChart:
     """The scale is logarithmic, or yes and no would leave the other answers no room."""
     rows, items = answers["source"], answers["items"]
-    fewest = min((min(row["items"], row["translation_items"]) for row in rows), default=0)
-    decades = floor(log10(items / fewest)) + 1 if fewest else 1
+    counts = [row[side] for row in rows for side in ("items", "translation_items")]
+    if not counts:
+        return ShareChart([], {})
+    low, high = min(counts) / items / MARGIN, min(max(counts) / items * MARGIN, 1)
 
     def place(share: float) -> str:
-        return f"{100 + 100 * log10(share) / decades:.1f}"
+        return f"{100 * log(share / low, high / low):.1f}"
 
     pairs = []
     for rank, row in enumerate(rows):
         shares = row["items"] / items, row["translation_items"] / items
         places = *map(place, shares), f"{100 * (rank + 0.5) / len(rows):.2f}"
         pairs.append(SharePair(row["answer"], row["translation"], *shares, *places))
-    ticks = {place(10**-n): f"{10**-n:.{max(n - 2, 0)}%}" for n in range(decades, -1, -1)}
+    steps = (1, 3) if high / low < 300 else (1,)
+    marked = [step / 10**power for power in range(8) for step in steps]
+    ticks = {place(share): f"{100 * share:g}%" for share in marked if low <= share <= high}
     return ShareChart(pairs, ticks)

@@ -34,7 +34,7 @@ def quality_scores(project: Project) -> list[dict[str, Any]]:
     scores = []
     for sample in random_samples(project):
         if sample.key not in parts:
-            report = quality_report(project, sample, by_type=False)
+            report = quality_report(project, sample, brief=True)
             kind = sample.key.partition("-")[0]
             scores.append({"kind": kind} | {field: _rounded(report[field]) for field in fields})
     return scores

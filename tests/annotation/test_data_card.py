@@ -71,6 +71,12 @@ def test_a_card_gives_the_audit_and_the_agreement_of_its_own_release(project, an
     assert data_card(release(project).manifest) == card
 
 
+def test_much_gold_is_scored_on_a_random_part_and_the_card_says_so(project, monkeypatch):
+    monkeypatch.setattr("annotation.quality.MOST_BRIEF", 4)
+    load(project, gold=italian())
+    assert re.search(r"\| +4 of 6 .* leaves out 2 at random", card_of(project), re.DOTALL)
+
+
 def test_the_same_work_gives_the_same_bytes_whoever_did_it(project, ann, bob):
     twin = create_project("twin")
     load(twin, source=english(), target=italian())

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from annotation.experiments import order_evaluation
 from annotation.jobs.lifecycle import enqueue
+from annotation.jobs.running import run_delivered
 from annotation.language.senses import Rule, Sense
 from annotation.models import Job, Project
 from annotation.projects import change_settings
@@ -22,6 +23,7 @@ from tests.builders import (
     exported,
     italian,
     load,
+    release,
     run,
     save,
     save_blind,
@@ -81,8 +83,13 @@ def test_every_page_is_accessible_fits_the_screen_and_keeps_text_as_text(
     busy, admin, page_of, scheme, width
 ):
     page = page_of(admin, color_scheme=scheme, viewport={"width": width, "height": 800})
+    old = release(busy)
+    save(busy, admin, "q3", question=MARKUP)
+    new = release(change_settings(busy, licence=MARKUP, credit=MARKUP))
     inside = [
         *TABS,
+        f"releases/{new.pk}/",
+        f"releases/comparison/?old={old.pk}&new={new.pk}",
         "items/q1/",
         "items/q2/",
         "review/?split=train",
@@ -196,6 +203,27 @@ def test_an_admin_draws_a_sample_changes_settings_and_invites_someone(project, a
         field.fill(PASSWORD)
     page.keyboard.press("Enter")
     expect(page.get_by_role("link", name="Next: Review items")).to_be_visible()
+
+
+def test_an_admin_sets_a_licence_and_sees_what_differs_between_releases(
+    project, admin, page_of, monkeypatch
+):
+    monkeypatch.setattr("annotation.comparing.AT_ONCE_BYTES", 0)
+    release(project)
+    page = page_of(admin, "/projects/gqa/releases/")
+    page.locator("summary").click()
+    page.get_by_label("Licence of the data").fill("CC BY 4.0")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save").click()
+    save(project, admin, "q2", question="Di che tinta è la tazza 2?")
+    release(project)
+    page.reload()
+    expect(page.get_by_label("Data card")).to_contain_text("Licence of this data: CC BY 4.0")
+    page.get_by_role("button", name="Compare item by item").click()
+    page.get_by_role("button", name="Compare them").click()
+    expect(page.get_by_text("No worker is running")).to_be_visible()
+    run_delivered(Job.objects.first().pk)
+    expect(page.locator(".changes :is(del, ins)")).to_have_text(["colore", "tinta"])
 
 
 def test_an_import_is_undone_from_its_job(project, admin, page_of):
