@@ -23,7 +23,10 @@ translate.add_argument("--model", help="default: Opus-MT if it can be downloaded
 translate.add_argument("--language", choices=["de", "it"], help="default: from the model's name")
 translate.add_argument("--prefix", help="default: what T5 needs, and nothing for other models")
 translate.add_argument("--items", type=int, default=1500, help="at most this many")
-for each in [translate, *map(benchmarks.add_parser, NAMES)]:
+scale = benchmarks.add_parser("scale")
+scale.add_argument("--database", choices=["sqlite", "postgresql"], help="default: both")
+scale.add_argument("--share", type=float, default=1, help="of GQA's size")
+for each in [translate, scale, *map(benchmarks.add_parser, NAMES)]:
     each.add_argument("--json", action="store_true")
 options = vars(parser.parse_args())
 module, as_json = import_module(f"benchmarks.{options.pop('name')}"), options.pop("json")
@@ -35,4 +38,4 @@ if as_json:
     print(json.dumps({"figures": figures} | notes))
 else:
     lines = notes | {name: f"{value:g}" for name, value in figures.items()}
-    print("\n".join(f"{name:32} {value}" for name, value in lines.items()))
+    print("\n".join(f"{name:44} {value}" for name, value in lines.items()))

@@ -24,11 +24,15 @@ def real_pairs() -> list[tuple[Text, Text]]:
     return [(english[key], italian[key]) for key in sorted(english.keys() & italian.keys())]
 
 
-def write_files(folder: Path, share: float) -> dict[str, tuple[Path, Path]]:
+def write_files(folder: Path, share: float, seed: int = 0) -> dict[str, tuple[Path, Path]]:
     """Each split's English and Italian file, in different orders."""
     folder.mkdir()
-    generator, pairs = random.Random(0), real_pairs()
-    ids = iter(generator.sample(range(10**8), sum(items for items, _ in SPLITS.values())))
+    generator, pairs = random.Random(seed), real_pairs()
+    ids = iter(
+        generator.sample(
+            range(seed * 10**8, (seed + 1) * 10**8), sum(items for items, _ in SPLITS.values())
+        )
+    )
     files = {}
     for split, (items, photos) in SPLITS.items():
         image_ids = [str(next_id) for next_id in generator.sample(range(10**7), photos)]

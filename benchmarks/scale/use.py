@@ -1,0 +1,81 @@
+"""A full-size project in use: reviewing, every page, jobs meanwhile, and the other commands."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.scale.people import Person, at_work
+from benchmarks.scale.watching import Watch
+from tests.translation_worker import tiny_marian
+
+ANNOTATORS, SHIFT_SECONDS, VISITS = 20, 30, 20
+PASSWORD = "a long password"
+PROJECT = "projects/gqa"
+SEARCHES = ["the", "giraffa", "uomo+camicia+rossa", "e", "zzzz", "c%27è", "12345"]
+PAGES = {
+    "home": [f"{PROJECT}/"],
+    "items": [
+        f"{PROJECT}/items/?{query}"
+        for query in ("", "page=20000", "state=silver", "state=gold", "split=valid", "answer=yes")
+    ],
+    "search": [f"{PROJECT}/items/?search={words}" for words in SEARCHES],
+    "clusters": [f"{PROJECT}/answers/", f"api/{PROJECT}/clusters/?limit=10"],
+    "statistics": [f"{PROJECT}/statistics/"],
+}
+OTHER_PAGES = """review decisions answers/normalise answers/collisions answers/rules team data
+    translation risk fixes releases models models/features models/results jobs settings"""
+OTHER_ENDPOINTS = """stats answers items quality risk risk/items fixes/recurring collisions rules
+    samples agreement releases jobs"""
+
+
+def use(watch: Watch, folder: Path, more: tuple[Path, Path]) -> dict[str, float]:
+    """`more` are the English and Italian files of a split to import while people work."""
+    vaglio, figures = watch.vaglio, {}
+    watch.command("normalize", "normalize", "gqa", "--accept-safe")
+    watch.command("sample", "sample", "gqa", "--split", "train")
+    watch.command("check", "check", "gqa", "--split", "testdev")
+    watch.command("stats", "stats", "gqa")
+    vaglio("user", "add", "root", "--role", "admin", "--password-stdin", stdin=PASSWORD)
+    token = vaglio("user", "token", "root")["token"]
+    watch.follow("server", vaglio.serve("--no-workers").pid)
+    admin = Person(vaglio.url, "root", PASSWORD)
+    figures["first_page_ms"] = admin.visit_ms(f"{PROJECT}/")
+    for number in range(ANNOTATORS):
+        account = {"role": "annotator", "password": PASSWORD, "projects": ["gqa"]}
+        vaglio.api(token, "users/", {"username": f"a{number}", **account})
+    team = [Person(vaglio.url, f"a{number}", PASSWORD) for number in range(ANNOTATORS)]
+
+    whole = {"past_samples": True}
+    shifts = {"sample": ({}, False), "project": (whole, False), "one_by_one": (whole, True)}
+    for name, (scope, one_by_one) in shifts.items():
+        with at_work(team, scope, one_by_one) as log:
+            time.sleep(SHIFT_SECONDS)
+        assert not log.failed
+        figures[f"{name}_next_p95_ms"] = p95(log.leases_ms)
+        figures[f"{name}_save_p95_ms"] = p95(log.saves_ms)
+
+    for name, paths in PAGES.items():
+        visits = ([admin.visit_ms(path) for _ in range(VISITS)] for path in paths)
+        figures[f"{name}_page_p95_ms"] = max(map(p95, visits))
+    others = [f"{PROJECT}/{name}/" for name in OTHER_PAGES.split()]
+    others += [f"api/{PROJECT}/{name}/" for name in OTHER_ENDPOINTS.split()]
+    for path in others:
+        name = path.replace(f"{PROJECT}/", "").replace("/", "_")
+        figures[f"{name}ms"] = float(np.median([admin.visit_ms(path) for _ in range(3)]))
+
+    model = tiny_marian.shared_folder()
+    with at_work(team, whole) as log:
+        watch.command("import_meanwhile", "import", "gqa", "--split", "more", "--source", more[0])
+        watch.command("export_meanwhile", "export", "gqa", "--out", folder / "out")
+        vaglio("translate", "gqa", "--model", model)
+        watch.command("backup_meanwhile", "backup", folder / "backup")
+    return figures | {
+        "saves_failed": log.failed,
+        "saves_during_jobs": len(log.saves_ms),
+        "save_during_jobs_p95_ms": p95(log.saves_ms),
+    }
+
+
+def p95(times: list[float]) -> float:
+    return float(np.percentile(times, 95))
