@@ -1,7 +1,11 @@
 """The Celery app. It only delivers job ids: the job table holds the truth."""
 
+import os
+
 from celery import Celery
 
+# Django's checks import every page, which would slow each command. The tests run them.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 app = Celery(
     "vaglio",
     include=[

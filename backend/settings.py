@@ -97,9 +97,11 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "PRAGMA cache_size=-32000; PRAGMA wal_autocheckpoint=10000",
     }
 else:
-    # Compiling makes short queries slow. The URL's own options come last, and so win.
+    # Compiling and parallel workers make short queries slow, and with a spinning disk's page cost
+    # it scans a million rows to join a thousand. The URL's own options come last, and so win.
+    _planner = "-c jit=off -c max_parallel_workers_per_gather=0 -c random_page_cost=1.1"
     options = DATABASES["default"].setdefault("OPTIONS", {})
-    options["options"] = f"-c jit=off {options.get('options', '')}".strip()
+    options["options"] = f"{_planner} {options.get('options', '')}".strip()
     options.setdefault("connect_timeout", 10)
 
 # The embedded broker drops a message when its file is locked, so it has a file of its own.

@@ -69,7 +69,7 @@ class Postgres(Server):
 
 
 @contextmanager
-def postgres(password="a-password"):
+def postgres(password="a-password", fsync=False):
     """A crash is SIGQUIT: every process ends at once, and the next start replays the log."""
     initdb, port = program("initdb"), free_port()
     with tempfile.TemporaryDirectory() as name:
@@ -80,7 +80,7 @@ def postgres(password="a-password"):
         Path(name, "password").write_text(password)
         settings = "-D data -N -E UTF8 --no-locale -U vaglio -A scram-sha-256 --pwfile password"
         subprocess.run([initdb, *settings.split()], check=True, capture_output=True, **options)
-        settings = f"-D data -h 127.0.0.1 -p {port} -k {name} -c fsync=off"
+        settings = f"-D data -h 127.0.0.1 -p {port} -k {name} -c fsync={fsync}"
         server = Postgres([program("postgres"), *settings.split()], port, signal.SIGQUIT, **options)
         server.url = f"postgres://vaglio:{password}@127.0.0.1:{port}/postgres"
         with server:

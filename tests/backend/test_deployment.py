@@ -117,14 +117,14 @@ def test_the_deployment_works_through_tls_and_logs_no_secret(site):
     assert "max-age" in anna.send("/projects/").headers["Strict-Transport-Security"]
 
     assert anna.send("/api/projects/", '{"name": "gqa"}', "application/json").status == 201
-    padded = file_of(json.dumps(english(), indent=100_000).encode())
+    padded = file_of(json.dumps(english(60), indent=10_000).encode())
     with padded.open("rb") as file:
         form = encode_multipart(BOUNDARY, {"split": "train", "source": file})
     job = json.loads(anna.send("/api/projects/gqa/imports/", form, MULTIPART_CONTENT).body)
     address = f"/api/projects/gqa/jobs/{job['id']}/"
     eventually(lambda: json.loads(anna.send(address).body)["finished_at"])
     assert len(form) > 8_000_000
-    assert json.loads(anna.send(address).body)["result"]["added"]["items"] == 6
+    assert json.loads(anna.send(address).body)["result"]["added"]["items"] == 60
 
     invited = anna.send(
         "/api/users/", '{"username": "bob", "role": "annotator"}', "application/json"

@@ -3,11 +3,14 @@
 import os
 import subprocess
 import sys
+from itertools import cycle
 
 import pytest
 from django.db import connection
 from transformers import ResNetConfig, ResNetModel
 
+from annotation.comparing import Comparison
+from annotation.deleting import delete
 from annotation.evaluation.asking import order_asking
 from annotation.evaluation.grids import order_grid
 from annotation.experiments import order_evaluation, order_table, order_training
@@ -15,7 +18,7 @@ from annotation.formats.feature_store import FeatureStore
 from annotation.formats.release import describe_files
 from annotation.importing.job import order_import
 from annotation.jobs.recovery import recover_dead_jobs
-from annotation.models import Job, Photo, Run, Score, Silver
+from annotation.models import Item, Job, Photo, Run, Score, Silver
 from annotation.projects import change_settings
 from annotation.releases import order_release
 from annotation.risk.scoring import order_scoring
@@ -24,10 +27,10 @@ from annotation.translations import order_translation
 from annotation.tunings import order_tuning
 from backend.backups.paths import stored_folders
 from tests.backend.servers import sharing_the_tests_database
-from tests.builders import english, features, file_of, italian, load, photos, run, scratch
+from tests.builders import changed, english, features, file_of, italian, load, photos, run, scratch
 from tests.model_worker.conftest import BRIEF
 from tests.needs import ROOT
-from tests.translation_worker.tiny_marian import shared_folder
+from tests.translation_worker.tiny_marian import grammar, shared_folder
 
 PHOTOS = [f"p{n}" for n in range(1, 21)]
 
@@ -90,9 +93,14 @@ def killing(project, tmp_path):
 
 
 def training_files():
+    """Sentences that the tiny translator knows."""
+    source, gold = (
+        [changed(record, texts[side]) for record, texts in zip(records, cycle(grammar()))]
+        for side, records in enumerate([english(54, 7), italian(54, 7)])
+    )
     return {
-        "source": file_of(english(54, 7)),
-        "gold": file_of(italian(54, 7)),
+        "source": file_of(source),
+        "gold": file_of(gold),
         "images": photos(*PHOTOS),
         "features": features(*PHOTOS),
     }
@@ -120,6 +128,10 @@ def test_every_kind_of_job_is_killed_around_each_commit_and_is_done_once(project
     assert killing(order_asking(project, "What color is cup 1?", image_id="p1"))["answers"]
     killing(order_grid(project, str(resnet), every_photo=True))
 
+    killing(Comparison(project.releases.last(), project.releases.first()).order())
+    killing.finish(delete(project.splits.get(name="valid"), "valid"))
+
+    assert not Item.including_pending.filter(question_id="q61").exists()
     assert project_stats(project)["train"]["revisions"] == 54
     assert [Run.objects.count(), project.tunings.count(), project.feature_sets.count()] == [1, 1, 2]
     kinds = sorted(Score.objects.values_list("kind", flat=True))
