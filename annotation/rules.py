@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 import orjson
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from annotation.database import locked, mark_changed
@@ -32,7 +32,14 @@ def live_rules(project: Project, english: Iterable[str] | None = None) -> dict[s
     rows = AnswerRule.objects.filter(change__project=project, change__undone_at=None)
     if english is not None:
         rows = rows.filter(english__in=set(english))
-    return {row.english: row for row in rows.select_related("change__author").order_by("pk")}
+    return {row.english: row for row in rows.order_by("pk")}
+
+
+def with_authors(rules: Iterable[AnswerRule]) -> list[AnswerRule]:
+    """Only for those that are shown: it costs more than reading the rules does."""
+    listed = list(rules)
+    prefetch_related_objects(listed, "change__author")
+    return listed
 
 
 def rule_version(*contents: Any) -> str | None:

@@ -3,6 +3,7 @@
 Answers are the machine's, with or without the answer rules, so no request reads an item.
 """
 
+import hashlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -12,7 +13,7 @@ from annotation.catalogue import catalogue_of
 from annotation.clusters import Cluster, all_clusters, unpaired_forms
 from annotation.models import Project
 from annotation.projects import get_split
-from annotation.stats import project_stats
+from annotation.stats import project_stats, until_next_batch
 
 TOP = 50
 SUMMED = ("items", "silver", "validated")
@@ -23,21 +24,16 @@ Translations = Mapping[str, Mapping[str, int]]  # items, by English answer and b
 def statistics(project: Project, split: str | None = None) -> dict[str, Any]:
     """`split` narrows the frequent answers. The counts are always every split's."""
     chosen = get_split(project, split).name if split else None
-    splits = {name: asdict(counts) for name, counts in project_stats(project).items()}
-    labels: set[str] = set()
-    compared: list[Cluster] = []
-    for each in project.splits.filter(name__in=splits):
-        clusters = all_clusters(project, each)
-        own = {label for c in clusters for label in c.labels} | {*unpaired_forms(project, each)}
-        splits[each.name]["normalised_answers"] = len(own)
-        labels |= own
-        compared += clusters if chosen in (None, each.name) else []
-    total = {field: sum(counts[field] for counts in splits.values()) for field in SUMMED}
-    return {
-        "splits": splits,
-        "total": total | _distinct(project) | {"normalised_answers": len(labels)},
-        "answers": {"split": chosen, **_frequent_answers(compared)},
+    changes = project.rule_changes.filter(undone_at=None).values_list("pk", flat=True)
+    inputs = repr([chosen, project.yes_word, project.no_word, *changes])
+    key = f"statistics-{hashlib.sha256(inputs.encode()).hexdigest()}"
+    types, total, answers = until_next_batch(project, key, lambda: _under_rules(project, chosen))
+    splits = {
+        name: asdict(counts) | {"normalised_answers": types.get(name, 0)}
+        for name, counts in project_stats(project).items()
     }
+    sums = {field: sum(counts[field] for counts in splits.values()) for field in SUMMED}
+    return {"splits": splits, "total": sums | total, "answers": answers}
 
 
 def kept_share(translations: Translations) -> float | None:
@@ -55,13 +51,27 @@ def kept_share(translations: Translations) -> float | None:
     return kept / -sum(pair[0] for pair in pairs) if pairs else None
 
 
-def _distinct(project: Project) -> dict[str, int]:
+def _under_rules(
+    project: Project, chosen: str | None
+) -> tuple[dict[str, int], dict[str, int], dict[str, Any]]:
+    """Each split's number of labels, what is distinct over all splits, and the frequent answers."""
+    labels: dict[str, set[str]] = {}
+    compared: list[Cluster] = []
+    for split in project.splits.all():
+        clusters = all_clusters(project, split)
+        labels[split.name] = set(unpaired_forms(project, split)).union(
+            *(c.labels for c in clusters)
+        )
+        compared += clusters if chosen in (None, split.name) else []
     catalogue = catalogue_of(project)
-    return {
+    total = {
         "images": len(catalogue.image_ids(catalogue.where(bool))),
         "source_answers": len({kind.english for kind in catalogue.census} - {None}),
         "target_answers": len({kind.machine for kind in catalogue.census if kind.usable}),
+        "normalised_answers": len(set().union(*labels.values())),
     }
+    types = {name: len(each) for name, each in labels.items()}
+    return types, total, {"split": chosen, **_frequent_answers(compared)}
 
 
 def _frequent_answers(clusters: list[Cluster]) -> dict[str, Any]:

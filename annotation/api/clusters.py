@@ -16,7 +16,7 @@ from annotation.api.rules import (
 from annotation.cluster_cards import cluster_cards, preview
 from annotation.clusters import VIEWS, all_clusters, find_clusters
 from annotation.collisions import accept_collision, find_collisions, label_owners
-from annotation.rules import checked_rule
+from annotation.rules import checked_rule, with_authors
 
 
 def _exact_texts(**options: Any) -> serializers.ListField:
@@ -99,6 +99,7 @@ class Clusters(RuleView):
         clusters = all_clusters(self.project)
         found = find_clusters(clusters, **form)
         page = list(self.paginate_queryset(found) or [])
+        with_authors(cluster.stored for cluster in page if cluster.stored)
         cards = cluster_cards(self.project, page, label_owners(clusters), self.user)
         return self.get_paginated_response(ClusterSerializer(cards, many=True).data)
 

@@ -102,7 +102,7 @@ class Rules(RuleView):
     @extend_schema(responses=AnswerRuleSerializer(many=True))
     def get(self, request: Request, **path: str) -> Response:
         """The rules that hold."""
-        live = list(rules.live_rules(self.project).values())
+        live = rules.with_authors(rules.live_rules(self.project).values())
         return Response(AnswerRuleSerializer(live, many=True).data)
 
     @extend_schema(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.language.senses import Rule
-from annotation.rules import set_rule
+from annotation.rules import set_rule, set_undone
 from annotation.statistics import kept_share, statistics
 from tests.builders import changed, italian, load, load_pairs, save
 
@@ -37,6 +37,8 @@ def test_answer_types_are_counted_before_and_after_the_rules(counted):
         **{"translation": "tazza", "translation_items": 2},
     }
     assert statistics(counted, "TRAIN")["answers"]["kept"] is None
+    set_undone(counted, None, counted.rule_changes.all())
+    assert statistics(counted)["total"]["normalised_answers"] == 4
 
 
 def test_the_tables_download_with_their_text_escaped(counted, ann, client_of):
