@@ -137,6 +137,8 @@ def path_values(name, ids, project="gqa"):
         "question_id": ids["question_id"],
         "name": "testdev.json",
         "username": "ann",
+        "uidb64": "MQ",
+        "token": "1-0",
         "table": "splits",
         "kind": "csv",
         "pk": ids.get(kind_of_pk(name), MISSING),

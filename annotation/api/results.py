@@ -12,6 +12,7 @@ from annotation import experiments
 from annotation.api.base import Download, ProjectView
 from annotation.api.jobs import accepted, starts_job
 from annotation.evaluation import results
+from annotation.evaluation.sightings import note_download
 from annotation.importing.inputs import keep_upload
 from annotation.models import Role, Score
 
@@ -91,8 +92,9 @@ class Scores(ProjectView, generics.ListAPIView[Score]):
 class Predictions(Download, ProjectView):
     @extend_schema(responses={(200, "application/json"): OpenApiTypes.BINARY})
     def get(self, request: Request, project: str, pk: int) -> HttpResponse:
-        """A score's answers, in GQA's submission format."""
+        """A score's answers, in GQA's submission format. It records that you saw them."""
         score = generics.get_object_or_404(Score, release__project=self.project, pk=pk)
+        note_download(score, self.user)
         name = f"{project}-{score.split}-score-{pk}.json"
         return _attachment(results.submission(score), "application/json", name)
 

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation.cards import Card, item_cards
 from annotation.chunking import chunks
-from annotation.models import Lease, Project, SplitRole, User
+from annotation.errors import Refused
+from annotation.evaluation.exams import read_outcomes
+from annotation.models import Lease, Project, Score, SplitRole, User
 from annotation.models.analyses import Sighting
 
 
 def reveal(project: Project, question_ids: Iterable[str], viewer: User) -> dict[str, Card]:
     """The items whose predictions `viewer` may be shown: all but test items that they hold."""
     tests = set(project.splits.filter(role=SplitRole.TEST).values_list("name", flat=True))
-    holding = Lease.objects.filter(
-        item=OuterRef("pk"), user=viewer, skipped=False, expires_at__gt=timezone.now()
-    ).filter(item__split__role=SplitRole.TEST)
+    holding = _held_tests(viewer).filter(item=OuterRef("pk"))
     shown: dict[str, Card] = {}
     for some in chunks(question_ids, 500):
         free = project.items.filter(~Exists(holding), question_id__in=some)
@@ -25,6 +25,28 @@ def reveal(project: Project, question_ids: Iterable[str], viewer: User) -> dict[
         Sighting.objects.bulk_create(seen, ignore_conflicts=True)
         shown |= {card.text.question_id: card for card in cards}
     return shown
+
+
+def note_download(score: Score, viewer: User) -> None:
+    """A file of answers must be whole, so it is refused while they hold one of its test items."""
+    project = score.release.project
+    if not project.splits.filter(name=score.split, role=SplitRole.TEST).exists():
+        return
+    answered = [each.question_id for each in read_outcomes(score) if each.given is not None]
+    held = _held_tests(viewer).filter(item__project=project)
+    if not set(held.values_list("item__question_id", flat=True)).isdisjoint(answered):
+        raise Refused(
+            "You are reviewing some of these test items, so you may not see answers to them. "
+            "Close the review screen, and try again in ten minutes."
+        )
+    for some in chunks(answered, 5000):  # so that their cards do not pile up
+        reveal(project, some, viewer)
+
+
+def _held_tests(viewer: User) -> QuerySet[Lease]:
+    return viewer.leases.filter(
+        skipped=False, expires_at__gt=timezone.now(), item__split__role=SplitRole.TEST
+    )
 
 
 def _sighting(card: Card, viewer: User) -> Sighting:
