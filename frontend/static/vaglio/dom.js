@@ -37,7 +37,7 @@ export const gettext = (text, values = {}) => filled(texts[text] ?? text, values
  */
 export const ngettext = (one, many, number) => filled((texts[one] ?? [one, many])[Number(number !== 1)], { number });
 
-const filled = (text, values) => text.replace(/%\((\w+)\)s/g, (_, name) => values[name].toLocaleString(document.documentElement.lang));
+const filled = (text, values) => text.replace(/%\((\w+)\)s/g, (_, name) => values[name].toLocaleString(document.documentElement.lang, { useGrouping: true }));
 
 /**
  * For the pages that are in English only.

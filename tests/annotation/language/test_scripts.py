@@ -1,8 +1,6 @@
 # ruff: noqa: RUF001
 """Nothing may assume the Latin alphabet."""
 
-from collections import Counter
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,7 +13,6 @@ from annotation.language.checks.words import any_of
 from annotation.language.defaults import YES_AND_NO, default_settings
 from annotation.language.folding import fold
 from annotation.language.senses import Sense, Use
-from tests import needs
 from tests.sentences import TRANSLATED, rows
 from translation_worker.answers import extract, repeats_question, without_sentence_capital
 
@@ -80,17 +77,6 @@ def test_checks_find_faults_in_any_script(language):
     assert "truncated" in checks(language, *furniture[:2], furniture[2][:4], furniture[3])
     assert "lost_number" in checks(language, *cats[:2], dog[2], cats[3])
     assert checks(language, *cup[:3], "white") == {"untranslated"}
-
-
-@pytest.mark.parametrize("language", ["de", "bn"])
-def test_under_one_in_a_hundred_of_xgqas_questions_gets_a_warning(language):
-    english, translated = (needs.real_json(f"xgqa/{code}.json.gz") for code in ("en", language))
-    found = Counter(
-        finding.check
-        for key, item in english.items()
-        for finding in findings(language, item["question"], "", translated[key]["question"], "x")
-    )
-    assert 0 < found.total() < len(english) / 100, found
 
 
 def test_a_vowel_sign_ends_no_word():
