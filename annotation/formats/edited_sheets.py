@@ -1,6 +1,8 @@
 """An exported spreadsheet that has come back."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +17,8 @@ from annotation.progress import Progress
 
 COLUMNS = {name: [name] for name in ("question_id", "question", "answer", COLUMN)}
 MOST_ZEROS = 20
+WRONG_ENCODINGS = ("cp1252", "latin-1", "mac-roman")
+_lost_letters = re.compile(r"\ufffd|\?{3}").search
 
 
 class Edit(NamedTuple):
@@ -30,7 +34,7 @@ def read_edits(path: Path, progress: Progress) -> Iterator[Edit]:
     advice = "; edits must be made in a spreadsheet that vaglio exported"
     seen: set[str] = set()
     with open_input(path, progress) as stream:
-        if unit_in(stream) != "row":
+        if stream.peek() and unit_in(stream) != "row":
             raise Refused(f"it is not a table{advice}")
         with open_table(stream, COLUMNS) as table:
             table.require(COLUMNS, advice)
@@ -42,8 +46,7 @@ def read_edits(path: Path, progress: Progress) -> Iterator[Edit]:
                     seen.add(edit.question_id)
                     if text_digest(edit.question, edit.answer) == edit.exported.of_text:
                         continue
-                    if not (edit.question and edit.answer):
-                        raise Refused(f"the {'answer' if edit.question else 'question'} is empty")
+                    _check_change(edit)
                 except Refused as error:
                     raise Refused(f"row {number:,}: {error}") from None
                 yield edit
@@ -77,3 +80,16 @@ def _read_row(number: int, id_cell: str, question: str, answer: str, checksum: s
         )
     texts = (clean_text(question.strip(), "question"), clean_text(answer.strip(), "answer"))
     return Edit(number, question_id, *texts, exported)
+
+
+def _check_change(edit: Edit) -> None:
+    if not (edit.question and edit.answer):
+        raise Refused(f"the {'answer' if edit.question else 'question'} is empty")
+    # The wrong encoding changes every accented row, and none of them may pass for an edit.
+    garbled = bool(_lost_letters(edit.question + edit.answer))
+    for encoding in WRONG_ENCODINGS:
+        with suppress(UnicodeError):
+            mended = (text.encode(encoding).decode() for text in (edit.question, edit.answer))
+            garbled |= text_digest(*mended) == edit.exported.of_text
+    if garbled:
+        raise Refused("its letters are garbled, as the file was not kept as UTF-8; use XLSX")

@@ -132,11 +132,13 @@ def test_edited_rows_are_no_random_sample_even_when_they_come_back_as_gold(proje
         ({"question_id": "q1"}, "row 3: .*were only some columns sorted"),
         ({"checksum": ""}, "row 3: its checksum is missing"),
         ({"answer": " "}, "row 3: the answer is empty"),
+        ({"question": "Chi Ã¨?"}, "row 3: its letters are garbled"),
+        ({"question": "??? ????"}, "row 3: its letters are garbled"),
         ({}, "row 3: question 00311920 is a duplicate"),
     ],
 )
 def test_a_bad_row_is_named_and_nothing_changes(project, change, cause):
-    load(project, target=[lxmert_record("00311920", "p1", "Chi?", "lei")])
+    load(project, target=[lxmert_record("00311920", "p1", "Chi è?", "lei")])
     rows = rows_of(project)
     first = rows["q2" if change else "00311920"] | {"answer": "altro"}
     with pytest.raises(Refused, match=f"edits.csv: {cause}"):
