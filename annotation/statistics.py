@@ -5,7 +5,6 @@ Answers are the machine's, with or without the answer rules, so no request reads
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -18,7 +17,7 @@ from annotation.stats import project_stats, until_next_batch
 TOP = 50
 SUMMED = ("items", "silver", "validated")
 
-Translations = Mapping[str, Mapping[str, int]]  # items, by English answer and by what it became
+Translations = Counter[tuple[str, str]]  # items, by English answer and by what it became
 
 
 def statistics(project: Project, split: str | None = None) -> dict[str, Any]:
@@ -41,14 +40,13 @@ def kept_share(translations: Translations) -> float | None:
 
     An answer that splits or merges lowers it. The two distributions overlap by at least this.
     """
-    pairs = [(-n, english, to) for english, made in translations.items() for to, n in made.items()]
     renamed, taken, kept = set(), set(), 0
-    for fewer, english, label in sorted(pairs):
+    for (english, label), items in _ranked(translations):
         if english not in renamed and label not in taken:
             renamed.add(english)
             taken.add(label)
-            kept -= fewer
-    return kept / -sum(pair[0] for pair in pairs) if pairs else None
+            kept += items
+    return kept / translations.total() if translations else None
 
 
 def _under_rules(
@@ -76,26 +74,31 @@ def _under_rules(
 
 def _frequent_answers(clusters: list[Cluster]) -> dict[str, Any]:
     """Among the items that have both texts, so that both sides count the same items."""
-    forms: dict[str, Counter[str]] = {cluster.english: Counter() for cluster in clusters}
-    labels: dict[str, Counter[str]] = {cluster.english: Counter() for cluster in clusters}
+    forms: Translations = Counter()
+    labels: Translations = Counter()
+    source: Counter[str] = Counter()
     target: Counter[str] = Counter()
     for cluster in clusters:
-        forms[cluster.english].update(cluster.forms)
-        labels[cluster.english].update(cluster.labels)
-        target.update(cluster.labels)
-    source = _top({english: made.total() for english, made in labels.items()})
-    for row in source:
-        usual = _top(labels[row["answer"]])[0]["answer"]
-        row |= {"translation": usual, "translation_items": target[usual]}
+        for form, items in cluster.forms.items():
+            forms[cluster.english, form] += items
+        for label, items in cluster.labels.items():
+            labels[cluster.english, label] += items
+            source[cluster.english] += items
+            target[label] += items
+    usual = dict(pair for pair, _ in reversed(_ranked(labels)))
     return {
         "items": target.total(),
         "kept": kept_share(labels),
         "kept_before_rules": kept_share(forms),
-        "source": source,
-        "target": _top(target),
+        "source": [
+            {"answer": answer, "items": items}
+            | {"translation": usual[answer], "translation_items": target[usual[answer]]}
+            for answer, items in _ranked(source)[:TOP]
+        ],
+        "target": [{"answer": answer, "items": items} for answer, items in _ranked(target)[:TOP]],
     }
 
 
-def _top(counts: Mapping[str, int]) -> list[dict[str, Any]]:
-    ranked = sorted(counts, key=lambda answer: (-counts[answer], answer))
-    return [{"answer": answer, "items": counts[answer]} for answer in ranked[:TOP]]
+def _ranked(counts: Counter[Any]) -> list[tuple[Any, int]]:
+    """The most frequent first, and equals in alphabetical order."""
+    return sorted(counts.items(), key=lambda each: (-each[1], each[0]))

@@ -108,7 +108,7 @@ def test_the_page_says_when_it_has_not_checked_every_save(
 
 
 def test_retraining_repeats_the_order_on_the_data_as_it_stands(project, trained, admin, client_of):
-    first = trained(settings={"keep_cross": True}, blind=True)
+    first = trained(settings={"max_epochs": 2}, blind=True)
     run = trained(continues=first.pk, seed=7, results="testdev", release=first.release_id)
     job = client_of(admin).post(f"/api/projects/gqa/runs/{run.pk}/retrain/").json()["id"]
     assert project.jobs.get(pk=job).arguments == run.job.arguments | {"release_id": None}

@@ -61,7 +61,7 @@ ANSWERS = st.sampled_from("abcd")
 @given(st.lists(st.tuples(ANSWERS, ANSWERS), min_size=1))
 def test_the_kept_share_never_claims_more_than_the_distributions_overlap(items):
     source, target = (Counter(side) for side in zip(*items, strict=True))
-    kept = kept_share({each: Counter(to for one, to in items if one == each) for each in source})
+    kept = kept_share(Counter(items))
     ranked = (sorted(side.values(), reverse=True) for side in (source, target))
     assert 0 < kept <= sum(map(min, *ranked)) / len(items)
     assert (kept == 1) == (len(set(items)) == len(source) == len(target))
