@@ -17,8 +17,9 @@ from annotation.progress import Progress
 GZIP_MAGIC = b"\x1f\x8b"
 BUFFER_BYTES = 256 * 1024
 # GQA's files shrink less than 30 times. A file made to fill the disk shrinks 1,000 times.
-ALWAYS_UNPACKED_BYTES = 256 * 1024**2
+ALWAYS_UNPACKED_BYTES = 32 * 1024**2
 MAX_SHRINKING = 100
+MAX_BLANK_LINES = 2**20  # as many as a sheet has rows
 NOT_UTF8 = "it is not UTF-8; save it again as UTF-8"
 # How the files begin that people give by mistake.
 MISTAKES = {
@@ -68,12 +69,14 @@ def check_unpacked_size(packed: int, unpacked: int) -> None:
 
 def bounded_lines(stream: IO[AnyStr], megabytes: int) -> Iterator[AnyStr]:
     """A file with no line ends must not be read into memory."""
-    limit = megabytes * 1024**2
+    limit, blanks = megabytes * 1024**2, 0
     for number in count(1):
         if not (line := stream.readline(limit)):
             return
         if len(line) == limit:
             raise Refused(f"line {number:,} is longer than {megabytes} MB")
+        if line.isspace() and (blanks := blanks + 1) > MAX_BLANK_LINES:
+            raise Refused(f"it has more than {MAX_BLANK_LINES:,} blank lines")
         yield line
 
 

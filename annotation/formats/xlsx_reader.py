@@ -132,6 +132,8 @@ class _Workbook:
 
 def _joined(text: Element) -> str:
     """A text may be in runs of several styles. Its phonetic hints are no part of it."""
+    if len(text) == 1 and not len(text[0]):
+        return text[0].text or ""
     runs = (part for part in text if part.tag.endswith(("}t", "}r")))
     return "".join(
         piece.text or "" for run in runs for piece in run.iter() if piece.tag[-2:] == "}t"
