@@ -62,7 +62,7 @@ def _write(archive: zipfile.ZipFile, progress: Progress) -> dict[str, Any]:
     with snapshot():
         described, stored, models = manifest.describe(), stored_folders(), model_folders()
         rows = _write_tables(archive, progress)
-    # A folder is whole before its row is committed, and is deleted only after its row.
+    # A folder is whole before its row is committed, and stays so while that row can be seen.
     inside = {each for each in models if _is_kept(each)}
     files = _write_folders(archive, stored | inside, progress)
     if stored - stored_folders():

@@ -27,7 +27,18 @@ from annotation.translations import order_translation
 from annotation.tunings import order_tuning
 from backend.backups.paths import stored_folders
 from tests.backend.servers import sharing_the_tests_database
-from tests.builders import changed, english, features, file_of, italian, load, photos, run, scratch
+from tests.builders import (
+    changed,
+    english,
+    features,
+    file_of,
+    italian,
+    load,
+    photos,
+    release,
+    run,
+    scratch,
+)
 from tests.model_worker.conftest import BRIEF
 from tests.needs import ROOT
 from tests.translation_worker.tiny_marian import grammar, shared_folder
@@ -76,8 +87,8 @@ class Killer:
         assert (items, *held) in [(0, 2, 0), (54, 20, 1)]
         assert all(photo.path.is_file() for photo in Photo.objects.all())
         FeatureStore([each.folder for each in self.project.feature_sets.all()])
-        for release in self.project.releases.all():
-            assert release.manifest["files"].items() < describe_files(release.folder).items()
+        for each in self.project.releases.all():
+            assert each.manifest["files"].items() < describe_files(each.folder).items()
         for row in [*Run.objects.all(), *Score.objects.all(), *self.project.tunings.all()]:
             assert any(row.folder.iterdir())
 
@@ -120,7 +131,7 @@ def test_every_kind_of_job_is_killed_around_each_commit_and_is_done_once(project
     assert Silver.objects.filter(item__split__name="valid").count() == 2
     killing(order_scoring(project))
     first = killing(order_release(project))["release"]
-    assert [release.pk for release in project.releases.all()] == [first]
+    assert [each.pk for each in project.releases.all()] == [first]
     killing(order_tuning(project))
     killing(order_training(project, ["train"], settings=BRIEF | {"english": True}))
     killing(order_evaluation(project, "testdev", baseline="majority"))
@@ -128,7 +139,7 @@ def test_every_kind_of_job_is_killed_around_each_commit_and_is_done_once(project
     assert killing(order_asking(project, "What color is cup 1?", image_id="p1"))["answers"]
     killing(order_grid(project, str(resnet), every_photo=True))
 
-    killing(Comparison(project.releases.last(), project.releases.first()).order())
+    killing(Comparison(project.releases.get(), release(project)).order())
     killing.finish(delete(project.splits.get(name="valid"), "valid"))
 
     assert not Item.including_pending.filter(question_id="q61").exists()
