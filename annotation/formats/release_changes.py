@@ -81,7 +81,7 @@ def _merge(
     while old_line or new_line:
         in_old = in_new = True
         if old_line != new_line:  # most are equal, and are never parsed
-            was, now = (orjson.loads(line) if line else None for line in (old_line, new_line))
+            was, now = orjson.loads(old_line or b"null"), orjson.loads(new_line or b"null")
             in_old, in_new = _place(was) <= _place(now), _place(now) <= _place(was)
             if in_old and in_new:
                 yield old_at, new_at, now["split"], _kinds(was, now)

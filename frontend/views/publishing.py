@@ -47,13 +47,14 @@ def comparison(request: SignedInRequest, project: Project) -> Context:
     found = get_comparison(project, query.pop("old", 0), query.pop("new", 0))
     if found.needs_job:
         return {"comparison": found, "job": found.job}
-    page = Paginator(found.rows(**query), CHANGES_A_PAGE).get_page(request.GET.get("page"))
+    rows = found.rows(**query)
+    page = Paginator(range(len(rows)), CHANGES_A_PAGE).get_page(request.GET.get("page"))
     return query | {
         "comparison": found,
         "summary": found.summary(),
         "kinds": KINDS,
         "page": page,
-        "changes": list(found.changes(page.object_list)),
+        "changes": list(found.changes(rows[list(page)])),
     }
 
 

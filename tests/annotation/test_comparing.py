@@ -106,4 +106,5 @@ def test_large_releases_are_compared_by_a_job_and_only_once(
     monkeypatch.delattr("annotation.comparing.write_index")
     assert client.get(address, pair).json() == project.jobs.get(pk=job).result
     assert b"5 items differ" in client.get(page, pair).content
+    assert b"5 items differ" in client.get(page, pair | {"kind": "removed", "page": 9}).content
     assert get_comparison(project, pair["new"], pair["old"]).needs_job
