@@ -1,3 +1,4 @@
+import zipfile
 from itertools import permutations
 
 import pytest
@@ -7,7 +8,7 @@ from django.conf import settings
 from annotation.batches import undo_job
 from annotation.browsing import flagged_items
 from annotation.errors import Refused
-from annotation.importing import job, questions
+from annotation.importing import questions, writing
 from annotation.importing.photos import PhotoImport
 from annotation.models import Batch, Job, Photo, Project
 from annotation.projects import create_project
@@ -25,6 +26,7 @@ from tests.builders import (
     photos,
     release,
     save,
+    scratch,
     text_of,
 )
 
@@ -198,7 +200,7 @@ def test_a_save_during_an_import_beats_the_gold_that_it_brings(project, ann, mon
 
 def test_the_rows_of_a_killed_import_are_swept_by_the_next(project, monkeypatch):
     with monkeypatch.context() as killed:
-        killed.setattr(job, "discard", lambda batch: None)
+        killed.setattr(writing, "discard", lambda batch: None)
         with pytest.raises(Refused):
             load(project, "train", source=english(3, 7), images=photos("p3"), features=b"broken")
     assert Batch.objects.filter(published=False).exists()
@@ -252,3 +254,17 @@ def test_an_import_that_someone_worked_on_or_sampled_stays(project, ann):
     draw_sample(project.splits.get(name="train"))
     with pytest.raises(Refused, match="a sample was drawn"):
         undo_job(Job.objects.first())
+
+
+def test_no_zip_member_or_image_id_chooses_where_a_file_goes(empty_project):
+    jpeg = (photos("a") / "a.jpg").read_bytes()
+    with zipfile.ZipFile(archive := scratch() / "photos.zip", "w") as members:
+        for name in ("../../up.jpg", f"{archive.parent}/root.jpg", "..\\..\\back.jpg"):
+            members.writestr(name, jpeg)
+    before = set(settings.HOME.rglob("*.jpg"))
+    source = [english()[0] | {"img_id": "../../up"}]
+    assert load(empty_project, source=source, images=archive)["photos"] == 3
+    [stored] = set(settings.HOME.rglob("*.jpg")) - before
+    assert {photo.path for photo in Photo.objects.all()} == {stored}
+    assert stored.is_relative_to(Photo.objects.first().batch.folder)
+    assert project_stats(empty_project)["testdev"].images_missing == 1
