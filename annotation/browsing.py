@@ -54,7 +54,7 @@ def matching(
     def among(rows: QuerySet[Any], column: str = "item") -> Mask:
         return catalogue.among(rows.values_list(column, flat=True))
 
-    found = catalogue.where(lambda kind: not type or kind.type == type)
+    found = catalogue.where(lambda kind: kind.type == type) if type else catalogue.everything()
     is_id = False
     if search:
         by_id = among(project.items.filter(question_id=search), "pk") | catalogue.about(search)
@@ -67,7 +67,7 @@ def matching(
     if split:
         found &= catalogue.of_split(get_split(project, split).pk)
     if state in (State.UNTRANSLATED, State.SILVER):
-        found &= catalogue.where(lambda kind: bool(kind.method) == (state == State.SILVER))
+        found &= catalogue.with_silver == (state == State.SILVER)
         found &= ~among(_revised())
     elif state:
         found &= among(latest_revisions().filter(state=state))

@@ -3,7 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
+
+from django.db.models import QuerySet
 
 from annotation.blindness import half_judged
 from annotation.boxes import Box, named_boxes
@@ -12,8 +15,9 @@ from annotation.language.memory import Offer
 from annotation.models import Item, Notice, Photo, Project, Revision, State, User
 from annotation.normalising import Normaliser, Prefill
 from annotation.offers import offers_for
+from annotation.prepared import keys, prepared
 from annotation.risk.findings import findings_for
-from annotation.texts import ItemText, read_texts, with_texts
+from annotation.texts import ItemText, texts_of
 
 NO_REVISION: dict[str, Any] = dict.fromkeys(
     ("revision_id", "revision_state", "revised_question", "revised_answer", "canonical")
@@ -36,13 +40,17 @@ class Card:
     offers: list[Offer] = field(default_factory=list)
     history: list[Revision] = field(default_factory=list)
 
+    @cached_property
+    def normalised(self) -> tuple[str, str]:
+        return self.normaliser.silver(self.text)
+
     @property
     def normalised_question(self) -> str:
-        return self.normaliser.silver(self.text)[0]
+        return self.normalised[0]
 
     @property
     def normalised_answer(self) -> str:
-        return self.normaliser.silver(self.text)[1]
+        return self.normalised[1]
 
 
 def item_cards(
@@ -53,24 +61,23 @@ def item_cards(
     An overlap item's first judgement is hidden from whoever may give the second: from
     annotators everywhere, and from reviewers when they are `judging` it.
     """
-    items = with_texts(Item.objects.filter(pk__in=pks))
-    texts = {text.pk: text for text in read_texts(items)}
-    hidden: set[int] = set()
-    if judging or not viewer.is_reviewer:
-        waiting = half_judged(project, viewer).filter(pk__in=pks)
-        hidden = set(waiting.values_list("pk", flat=True))
+    texts = {text.pk: text for text in texts_of(pks)}
+    revised = [pk for pk, text in texts.items() if text.revision_id]
+    hides = revised and (judging or not viewer.is_reviewer)
+    hidden = keys(_half_judged(project.pk, viewer.pk, revised)) if hides else set()
     splits = dict(project.splits.values_list("pk", "name"))
     image_ids = {text.image_id for text in texts.values()}
     photos = Photo.objects.filter(project=project, image_id__in=image_ids).order_by("pk")
     newest = {photo.image_id: photo for photo in photos}
     notices = defaultdict(list)
-    for notice in Notice.still_open().filter(item__in=pks).order_by("pk"):
-        notices[notice.item_id].append(notice)
+    if noticed := keys(_noticed(list(texts))):
+        for notice in Notice.still_open().filter(item__in=noticed).order_by("pk"):
+            notices[notice.item_id].append(notice)
     versions = defaultdict(list)
-    held = [pk for pk, text in texts.items() if text.revision_state not in (None, State.GOLD)]
-    live = Revision.objects.filter(item__in=held, undone_by=None).select_related("author")
-    for revision in live.order_by("pk"):
-        versions[revision.item_id].append(revision)
+    if held := [pk for pk in revised if texts[pk].revision_state != State.GOLD]:
+        live = Revision.objects.filter(item__in=held, undone_by=None).select_related("author")
+        for revision in live.order_by("pk"):
+            versions[revision.item_id].append(revision)
     normaliser = Normaliser(project, [text.source_answer or "" for text in texts.values()])
     return [
         Card(
@@ -107,3 +114,13 @@ def ready_to_judge(project: Project, cards: list[Card], judging_again: bool = Fa
     for card, found in zip(cards, helps, strict=True):
         card.boxes, card.findings, card.offers = found
     return cards
+
+
+@prepared
+def _half_judged(project: Project, viewer: User, pks: list[int]) -> QuerySet[Any]:
+    return half_judged(project, viewer).filter(pk__among=pks).values_list("pk")
+
+
+@prepared
+def _noticed(pks: list[int]) -> QuerySet[Any]:
+    return Notice.objects.filter(item__among=pks).values_list("item")

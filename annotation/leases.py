@@ -1,39 +1,24 @@
 """The review queue. Items are leased in batches, so that no two people get the same one."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from itertools import chain
 from typing import Any, NamedTuple
 
-import numpy as np
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
-from annotation.blindness import count_of, judges
-from annotation.browsing import matching
-from annotation.catalogue import Catalogue, Keys, Mask, catalogue_of
-from annotation.catalogue.shelves import queue_key
+from annotation import pools
 from annotation.chunking import chunks
 from annotation.database import locked
-from annotation.evaluation.tainted import seen_by
-from annotation.models import (
-    Item,
-    Lease,
-    Project,
-    Route,
-    SampleItem,
-    SplitRole,
-    State,
-    User,
-)
-from annotation.risk.order import riskiest_first
-from annotation.texts import has_silver, latest_revisions, live_revisions
+from annotation.models import Item, Lease, Project, Route, User
+from annotation.prepared import prepared
 
 LEASE_TIME = timedelta(minutes=10)
 SKIP_TIME = timedelta(days=1)
-LOOK_AHEAD = 1000  # more than twenty people hold
-ROLE_ORDER: list[str] = [SplitRole.TEST, SplitRole.VALIDATION, SplitRole.TRAINING]
+TO_SPARE = 20  # candidates, in case some were judged a moment ago
 
 
 @dataclass(frozen=True)
@@ -56,109 +41,71 @@ class Leased(NamedTuple):
     skipped: int
 
 
-class Pool(NamedTuple):
-    route: str
-    wanting: QuerySet[Any]  # this person's judgement, with how many `seats` each has left
-    ahead: Iterable[Any]  # their keys in order, as they were a moment ago
-    whole: Keys | list[int]  # with those that a search has gone past
-
-
 def lease_items(project: Project, user: User, request: Request) -> Leased:
-    named = project.items.filter(question_id__in=[*request.have, *request.skip])
-    pk_of = dict(named.values_list("question_id", "pk"))
+    pk_of = dict(_named(project.pk, [*request.have, *request.skip]))
     have, skip = (
-        [pk_of[each] for each in ids if each in pk_of] for ids in (request.have, request.skip)
+        {pk_of[each] for each in ids if each in pk_of} for ids in (request.have, request.skip)
     )
     pool = _pool(project, user, request)
-    leases = Lease.objects.filter(item__batch__project=project)
-    theirs = Lease.objects.filter(skipped=False).exclude(user=user)
-    skipped = Lease.objects.filter(skipped=True, user=user)
-    free = pool.wanting.filter(seats__gt=count_of(theirs.filter(item=OuterRef("pk")), "user"))
-    free = free.filter(~seen_by(user))
-    if pool.route != Route.SEARCH:  # what one searches for, one wants to see
-        free = free.filter(~Exists(skipped.filter(item=OuterRef("pk"))))
-    in_hand = set(have)
-    ahead = chunks((pk for pk in map(int, pool.ahead) if pk not in in_hand), LOOK_AHEAD)
-    candidates = next(ahead, [])  # found before the lock, and only confirmed under it
-    new: list[int] = []
     with locked(project):
-        leases.filter(expires_at__lt=timezone.now()).delete()
         if request.unskip:
-            leases.filter(user=user, skipped=True).delete()
+            Lease.objects.filter(item__batch__project=project, user=user, skipped=True).delete()
         _hold(user, skip, skipped=True)
-        confirmed = _keys(free.filter(pk__among=have + candidates))
-        kept = confirmed & in_hand
-        while True:
-            new += [pk for pk in candidates if pk in confirmed][: request.size - len(new)]
-            if len(new) == request.size or not (candidates := next(ahead, [])):
-                break
-            confirmed = _keys(free.filter(pk__among=candidates))
-        _hold(user, [*kept, *new], skipped=False)
+        holders, skipped = _holdings(project, user)
+        barred = () if pool.route == Route.SEARCH else skipped  # what one looks for, one wants
 
-    def count_if_run_out(held: QuerySet[Lease]) -> int:
-        if len(new) == request.size:
-            return 0
-        return int(np.isin(pool.whole, list(held.values_list("item", flat=True))).sum())
+        def free(pks: list[int]) -> list[int]:
+            seats = dict(pool.seats(user.pk, pks)) if pks else {}
+            return [pk for pk in pks if seats.get(pk, 0) > holders[pk] and pk not in barred]
+
+        kept, new = set(free(list(have))), list[int]()
+        likely = (pk for pk in pool.ahead if holders[pk] <= (pk in pool.twice) and pk not in have)
+        candidates = chunks((pk for pk in likely if pk not in barred), request.size + TO_SPARE)
+        while len(new) < request.size and (some := next(candidates, None)):
+            new += free(some)[: request.size - len(new)]
+        _hold(user, {*kept, *new}, skipped=False)
+
+    def count_if_run_out(held: Iterable[int]) -> int:
+        return len(pool.seats(user.pk, pool.within(list(held)))) if len(new) < request.size else 0
 
     lost = [question_id for question_id in request.have if pk_of.get(question_id) not in kept]
-    return Leased(pool.route, new, lost, count_if_run_out(theirs), count_if_run_out(skipped))
+    return Leased(pool.route, new, lost, count_if_run_out(holders), count_if_run_out(skipped))
 
 
-def open_sample_members(project: Project) -> QuerySet[SampleItem]:
-    return SampleItem.objects.filter(sample__split__project=project, sample__is_open=True)
-
-
-def wanting_judgement(members: QuerySet[SampleItem]) -> QuerySet[Any]:
-    """With how many `seats` each item has left."""
-    # No second opinion is wanted once a reviewer or an import is involved.
-    closed = live_revisions().filter(Q(ruling=True) | Q(author=None) | ~Q(state=State.GOLD))
-    wanted = Case(When(pk__in=members.filter(overlap=True).values("item"), then=2), default=1)
-    items = Item.objects.filter(~Exists(closed), pk__in=members.values("item"))
-    return items.annotate(seats=wanted - judges()).filter(seats__gt=0)
-
-
-def to_go_through(
-    catalogue: Catalogue, project: Project, viewer: User, filters: dict[str, Any]
-) -> Mask:
-    """What a search finds, less what waits for a reviewer: one Enter must not decide that."""
-    waiting = latest_revisions().exclude(state=State.GOLD).values_list("item", flat=True)
-    return matching(catalogue, project, viewer, **filters) & ~catalogue.among(waiting)
-
-
-def _pool(project: Project, user: User, request: Request) -> Pool:
-    members = open_sample_members(project)
-    if not (request.filters or request.riskiest_first or request.past_samples) and members.exists():
-        wanting = wanting_judgement(members).filter(
-            has_silver(), ~Exists(live_revisions().filter(author=user))
-        )
-        rows = sorted((queue_key(photo), pk) for photo, pk in wanting.values_list("image_id", "pk"))
-        pks = [pk for _, pk in rows]
-        return Pool(Route.SAMPLE, wanting, pks, pks)
-    catalogue = catalogue_of(project)
-    items = Item.objects.alias(seats=Value(1))
+def _pool(project: Project, user: User, request: Request) -> pools.Pool:
     if request.filters:
-        found = to_go_through(catalogue, project, user, request.filters)
-        last = project.items.filter(question_id=request.after).first()
-        ahead = catalogue.in_queue_order(found, after=last.pk if last else None)
-        return Pool(Route.SEARCH, items, ahead, catalogue.pks[found])
-    untouched = items.filter(has_silver(), ~Exists(live_revisions()))
-    found = matching(catalogue, project, None, state=State.SILVER)
+        return pools.search_pool(project, user, request.filters, request.after)
     if request.riskiest_first:
-        # Taking a sample's worst items first would bias it for as long as it is unfinished.
-        found &= ~catalogue.among(members.values_list("item", flat=True))
-        unsampled = untouched.exclude(pk__in=members.values("item"))
-        by_risk = riskiest_first(project, unsampled, catalogue.in_queue_order(found))
-        return Pool(Route.RISK, unsampled, by_risk, catalogue.pks[found])
-    splits = sorted(project.splits.all(), key=lambda split: ROLE_ORDER.index(split.role))
-    by_split = (catalogue.in_queue_order(found & catalogue.of_split(each.pk)) for each in splits)
-    return Pool(Route.QUEUE, untouched, chain.from_iterable(by_split), catalogue.pks[found])
+        return pools.risk_pool(project)
+    sample = None if request.past_samples else pools.sample_pool(project)
+    return sample or pools.project_pool(project)
 
 
-def _keys(items: QuerySet[Any]) -> set[int]:
-    return set(items.values_list("pk", flat=True))
+def _holdings(project: Project, user: User) -> tuple[Counter[int], set[int]]:
+    """How many others hold each item, and the items that this person skipped."""
+    leases = _leases(project.pk)
+    if expired := [pk for pk, *_, is_over in leases if is_over]:
+        Lease.objects.filter(pk__among=expired).delete()
+    live = [(item, owner == user.pk, skip) for _, item, owner, skip, over in leases if not over]
+    return (
+        Counter(item for item, own, skipped in live if not own and not skipped),
+        {item for item, own, skipped in live if own and skipped},
+    )
 
 
-def _hold(user: User, item_pks: list[int], skipped: bool) -> None:
+@prepared
+def _leases(project: Project) -> QuerySet[Any]:
+    leases = Lease.objects.filter(item__batch__project=project)
+    return leases.values_list("pk", "item", "user", "skipped", Q(expires_at__lt=Now()))
+
+
+@prepared
+def _named(project: Project, question_ids: list[str]) -> QuerySet[Any]:
+    items = Item.objects.filter(project=project, question_id__among=question_ids)
+    return items.values_list("question_id", "pk")
+
+
+def _hold(user: User, item_pks: set[int], skipped: bool) -> None:
     until = timezone.now() + (SKIP_TIME if skipped else LEASE_TIME)
     Lease.objects.bulk_create(
         [Lease(item_id=pk, user=user, skipped=skipped, expires_at=until) for pk in item_pks],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.db.models import F, QuerySet
@@ -16,7 +16,8 @@ from annotation.language.alignment import Alignment
 from annotation.language.checks.checker import Checker
 from annotation.language.fixes import Fix
 from annotation.language.memory import Memory, Offer, Shown
-from annotation.models import Item, Project, Revision, SplitRole, State
+from annotation.models import Item, Project, Revision, Split, SplitRole, State
+from annotation.prepared import keys, prepared
 from annotation.stats import item_count, until_next_batch
 from annotation.texts import translated
 
@@ -39,7 +40,12 @@ def machine_texts(items: QuerySet[Item]) -> Iterator[MachineText]:
 
 
 def splits_for_testing(project: Project) -> set[int]:
-    return set(project.splits.filter(role=SplitRole.TEST).values_list("pk", flat=True))
+    return keys(_test_splits(project.pk))
+
+
+@prepared
+def _test_splits(project: Project) -> QuerySet[Any]:
+    return Split.objects.filter(project=project, role=SplitRole.TEST).values_list("pk")
 
 
 class Lessons:
@@ -77,25 +83,16 @@ class Lessons:
             self.memory = Memory(Alignment(pairs), Checker(self.project.language, "", ""))
             self.test_splits, self._newest = tests, 0
         # Saves hold the project's lock, so its revisions become visible in the order of their ids.
-        saves = Revision.objects.filter(pk__gt=self._newest, item__batch__project=self.project)
-        saved = list(saves.order_by("-pk").values_list("pk", "item")[:MOST_REVISIONS])
-        reversed_ = Revision.objects.filter(undone_by__project=self.project)
-        undone = set(reversed_.values_list("pk", "item"))
+        saved = _saves_since(self.project.pk, self._newest)
+        undone = set(_undone(self.project.pk))
         for items in chunks({item for _, item in [*saved, *undone ^ self._undone]}, 5000):
             self._read(items)
         self._newest, self._undone = saved[0][0] if saved else self._newest, undone
 
     def _read(self, items: list[int]) -> None:
-        gold = translated(Item.objects.filter(pk__in=items)).filter(latest__state=State.GOLD)
-        rows = gold.values_list(
-            *_ENGLISH,
-            Coalesce("latest__shown_silver__question", "machine__question"),
-            Coalesce("latest__shown_silver__answer", "machine__answer"),
-            *("latest__question", "latest__answer", "latest__canonical"),
-        )
         for item in items:
             self.memory.forget(item)
-        for item, split, *texts, question, answer, canonical in rows:
+        for item, split, *texts, question, answer, canonical in _corrections(items):
             shown = Shown(item, split in self.test_splits, *texts)
             # Another form of the same label is agreement with this one question.
             label = shown.answer if canonical == shown.answer else answer
@@ -117,6 +114,28 @@ def lessons_of(project: Project) -> Iterator[Lessons]:
             lessons.catch_up()
             lessons.version = version
         yield lessons
+
+
+@prepared
+def _saves_since(project: Project, revision: int) -> QuerySet[Any]:
+    saves = Revision.objects.filter(pk__gt=revision, item__batch__project=project)
+    return saves.order_by("-pk").values_list("pk", "item")[:MOST_REVISIONS]
+
+
+@prepared
+def _undone(project: Project) -> QuerySet[Any]:
+    return Revision.objects.filter(undone_by__project=project).values_list("pk", "item")
+
+
+@prepared
+def _corrections(items: list[int]) -> QuerySet[Any]:
+    gold = translated(Item.objects.filter(pk__among=items)).filter(latest__state=State.GOLD)
+    return gold.values_list(
+        *_ENGLISH,
+        Coalesce("latest__shown_silver__question", "machine__question"),
+        Coalesce("latest__shown_silver__answer", "machine__answer"),
+        *("latest__question", "latest__answer", "latest__canonical"),
+    )
 
 
 _ENGLISH = ("pk", "split_id", "english__question", "english__answer")

@@ -4,14 +4,24 @@ from datetime import date, timedelta
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import Avg, Count, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Avg, Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, TruncDate
 from django.utils import timezone
 
-from annotation.leases import open_sample_members, wanting_judgement
-from annotation.models import Item, Project, Revision, Route, SampleItem, Silver, State, User
+from annotation.models import (
+    Project,
+    Revision,
+    Route,
+    Sample,
+    SampleItem,
+    Silver,
+    State,
+    User,
+)
+from annotation.pools import wanting_judgement
+from annotation.prepared import keys, prepared
 from annotation.stats import item_count, revised_items
-from annotation.texts import with_texts
+from annotation.texts import latest_revisions
 
 RECENT_SAVES = 200
 BREAK_SECONDS = 120  # an item that took longer was left on the screen
@@ -37,20 +47,15 @@ class Tally(NamedTuple):
         return self.left + self.second_opinions
 
 
-def sample_tally(members: QuerySet[SampleItem]) -> Tally:
-    items = with_texts(Item.objects.filter(pk__in=members.values("item")))
-    tally = _tally(items, items.count())
-    twice = members.filter(overlap=True, replacement=None).values("item").distinct().count()
-    seats = sum(wanting_judgement(members).values_list("seats", flat=True))
-    return tally._replace(overlap=twice, second_opinions=seats - tally.left)
+def sample_tally(sample: Sample) -> Tally:
+    return _sample_tally([sample.pk])
 
 
 def queue_tally(project: Project, past_samples: bool = False) -> Tally:
     """Of the open samples, or of the whole project when there are none."""
-    members = open_sample_members(project)
-    if not past_samples and members.exists():
-        return sample_tally(members)
-    return _tally(revised_items(project), item_count(project))
+    if not past_samples and (samples := keys(_open_samples(project.pk))):
+        return _sample_tally(list(samples))
+    return _tally(item_count(project), _project_states(project.pk))
 
 
 def seconds_per_item(project: Project, person: User | None = None) -> float | None:
@@ -111,8 +116,48 @@ def _work(project: Project, person: User | None = None) -> QuerySet[Revision]:
     return work.filter(author=person) if person else work
 
 
-def _tally(items: QuerySet[Any], total: int) -> Tally:
-    states = dict(items.values_list("latest__state").annotate(Count("pk")))
+def _sample_tally(samples: list[int]) -> Tally:
+    [(members, twice)] = _sizes(samples)
+    second_opinions = len(_wanting_second_opinion(samples))
+    return _tally(members, _sample_states(samples))._replace(
+        overlap=twice, second_opinions=second_opinions
+    )
+
+
+@prepared
+def _open_samples(project: Project) -> QuerySet[Any]:
+    return Sample.objects.filter(split__project=project, is_open=True).values_list("pk")
+
+
+@prepared
+def _sizes(samples: list[int]) -> QuerySet[Any]:
+    twice = Count("item", distinct=True, filter=Q(overlap=True, replacement=None))
+    together = SampleItem.objects.filter(sample__among=samples).annotate(one=Value(1)).values("one")
+    return together.annotate(Count("item", distinct=True), twice=twice).values_list(
+        "item__count", "twice"
+    )
+
+
+@prepared
+def _wanting_second_opinion(samples: list[int]) -> QuerySet[Any]:
+    twice = SampleItem.objects.filter(sample__among=samples, overlap=True)
+    return wanting_judgement(twice).filter(pk__in=twice.values("item")).values_list("pk")
+
+
+@prepared
+def _sample_states(samples: list[int]) -> QuerySet[Any]:
+    member = SampleItem.objects.filter(sample__among=samples, item=OuterRef("item"))
+    return latest_revisions().filter(Exists(member)).values_list("state").annotate(Count("pk"))
+
+
+@prepared
+def _project_states(project: Project) -> QuerySet[Any]:
+    latest = latest_revisions().filter(item__batch__project=project, item__batch__published=True)
+    return latest.values_list("state").annotate(Count("pk"))
+
+
+def _tally(total: int, by_state: list[tuple[str, int]]) -> Tally:
+    states = dict(by_state)
     gold, disputed, flagged, excluded = (
         states.get(state, 0)
         for state in (State.GOLD, State.DISPUTED, State.FLAGGED, State.EXCLUDED)

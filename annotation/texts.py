@@ -19,6 +19,7 @@ from django.db.models.lookups import Exact
 from annotation.chunking import chunks
 from annotation.models import Item, Revision, Route, SampleItem, Silver
 from annotation.models.batches import pending_batches
+from annotation.prepared import prepared
 
 
 class ItemText(NamedTuple):
@@ -81,8 +82,23 @@ def latest_revisions() -> QuerySet[Revision]:
     return live.filter(~Exists(live.filter(item=OuterRef("item"), pk__gt=OuterRef("pk"))))
 
 
+@prepared
+def revised_keys() -> QuerySet[Any]:
+    return Revision.objects.filter(undone_by=None).values_list("item")
+
+
 def read_texts(items: QuerySet[Any]) -> Iterator[ItemText]:
     """Stream a query that went through `with_texts`."""
+    return map(ItemText._make, _text_rows(items).iterator(chunk_size=2000))
+
+
+def texts_of(pks: Iterable[int]) -> Iterator[ItemText]:
+    """Of any number of items, in the order of their keys if those come sorted."""
+    for some in chunks(map(int, pks), 5000):
+        yield from map(ItemText._make, _texts_among(some))
+
+
+def _text_rows(items: QuerySet[Any]) -> QuerySet[Any]:
     first_route = Subquery(live_revisions().order_by("pk").values("route")[:1])
     sampled = Exists(SampleItem.objects.filter(item=OuterRef("pk")))
     chosen_by = Case(
@@ -93,7 +109,7 @@ def read_texts(items: QuerySet[Any]) -> Iterator[ItemText]:
         When(sampled, then=Value(Route.SAMPLE.value)),
         default=first_route,
     )
-    rows = items.values_list(
+    return items.values_list(
         *("pk", "question_id", "image_id", "split_id", "official__type"),
         *("english__question", "english__answer"),
         *("machine__pk", "machine__question", "machine__answer", "machine__method"),
@@ -101,13 +117,11 @@ def read_texts(items: QuerySet[Any]) -> Iterator[ItemText]:
         *("latest__pk", "latest__state", "latest__question", "latest__answer", "latest__canonical"),
         chosen_by,
     )
-    return map(ItemText._make, rows.iterator(chunk_size=2000))
 
 
-def texts_of(pks: Iterable[int]) -> Iterator[ItemText]:
-    """Of any number of items, in the order of their keys if those come sorted."""
-    for some in chunks(map(int, pks), 5000):
-        yield from read_texts(with_texts(Item.objects.filter(pk__among=some)).order_by("pk"))
+@prepared
+def _texts_among(pks: list[int]) -> QuerySet[Any]:
+    return _text_rows(with_texts(Item.objects.filter(pk__among=pks)).order_by("pk"))
 
 
 def _newest(rows: QuerySet[Any]) -> Subquery:

@@ -4,7 +4,7 @@ Nothing that a person wrote is here. That is little, changes every second, and i
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from threading import Lock
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.catalogue.shelves import Kind, Shelf, current_stamps, fetch_shelf
+from annotation.catalogue.shelves import SHELF_SIZE, Kind, Shelf, current_stamps, fetch_shelf
 from annotation.catalogue.words import Codes
 from annotation.models import Project
 
@@ -31,20 +31,32 @@ class Catalogue:
         sizes = np.bincount(self._kind, minlength=len(codes)).tolist()
         self.census = Counter(dict(zip(codes, sizes, strict=True)))
         self._codes = codes
+        self._splits: dict[int, Mask] = {}
 
     def where(self, test: Callable[[Kind], object]) -> Mask:
-        return np.array([bool(test(kind)) for kind in self.census], bool)[self._kind]
+        return np.array([bool(test(kind)) for kind in self.census], bool).take(self._kind)
+
+    def everything(self) -> Mask:
+        return np.ones(len(self.pks), bool)
+
+    @cached_property
+    def with_silver(self) -> Mask:
+        return self.where(lambda kind: kind.method)
 
     def of_split(self, split: int) -> Mask:
-        return self.where(lambda kind: kind.split == split)
+        if split not in self._splits:
+            self._splits[split] = self.where(lambda kind: kind.split == split)
+        return self._splits[split]
 
     def among(self, pks: Iterable[int]) -> Mask:
-        wanted = np.fromiter(pks, np.int64)
-        places = np.searchsorted(self.pks, wanted)
-        known = places < len(self.pks)
         mask = np.zeros(len(self.pks), bool)
-        mask[places[known][self.pks[places[known]] == wanted[known]]] = True
+        mask[self._places(pks)] = True
         return mask
+
+    def sift(self, pks: Iterable[int], mask: Mask) -> list[int]:
+        """Those of the keys that the mask holds, in their own order."""
+        places = self._places(pks)
+        return self.pks[places[mask[places]]].tolist()
 
     def with_word(self, part: str) -> Mask:
         """Whether a folded word of the item's English or current silver holds `part`."""
@@ -65,12 +77,20 @@ class Catalogue:
         runs = [in_order[ends[self._codes[k]] - self.census[k] :][: self.census[k]] for k in known]
         return np.sort(_joined(runs, np.int64))
 
-    def in_queue_order(self, mask: Mask, after: int | None = None) -> Keys:
+    def in_queue_order(self, mask: Mask, after: int | None = None) -> Iterator[int]:
         """With `after`, only the items that come later than that one."""
         order = self._queue
-        if after is not None:
-            order = order[np.argmax(self.among([after])[order]) + 1 :]
-        return self.pks[order[mask[order]]]
+        first = 0 if after is None else int(np.argmax(self.among([after])[order])) + 1
+        for start in range(first, len(order), SHELF_SIZE):
+            places = order[start : start + SHELF_SIZE]
+            yield from self.pks[places[mask[places]]].tolist()
+
+    def _places(self, pks: Iterable[int]) -> NDArray[np.intp]:
+        """Unknown keys are left out."""
+        wanted = np.fromiter(pks, np.int64)
+        places = np.searchsorted(self.pks, wanted)
+        inside = places < len(self.pks)
+        return places[inside][self.pks[places[inside]] == wanted[inside]]
 
     @cached_property
     def _photos(self) -> tuple[Codes[str], NDArray[np.int32]]:

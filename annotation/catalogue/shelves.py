@@ -17,12 +17,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import orjson
 from django.conf import settings
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from numpy.typing import NDArray
 
 from annotation.catalogue.words import Codes, WordIndex
 from annotation.models import Batch, Details, Item, Project, ShelfWrite, Silver, Source, Split
 from annotation.models.batches import pending_batches
+from annotation.prepared import prepared
 from annotation.progress import Progress
 
 SHELF_SIZE = 2**14  # keys of items
@@ -73,8 +74,7 @@ def note_items(batch: Batch, pks: Iterable[int]) -> None:
 
 def current_stamps(project: Project, coming: Batch | None = None) -> dict[int, int]:
     """By shelf, in order; as they will be once `coming` is published."""
-    writes = _in_splits(ShelfWrite, project, coming)
-    sums = writes.values_list("shelf").annotate(Sum("stamp")).order_by("shelf")
+    sums = _stamp_sums(project.pk, coming.pk if coming else 0)
     return {shelf: int(stamp) for shelf, stamp in sums}
 
 
@@ -108,13 +108,19 @@ def catalogue_folder(project_id: int) -> Path:
     return settings.HOME / "catalogue" / str(project_id)
 
 
-def _visible(model: Any, coming: Batch | None) -> QuerySet[Any]:
-    return model.including_pending.exclude(batch__in=pending_batches(but=coming))
+def _visible(model: Any, coming: Batch | int | None) -> QuerySet[Any]:
+    return model.including_pending.filter(~Q(batch__in=pending_batches()) | Q(batch=coming or 0))
 
 
-def _in_splits(model: Any, project: Project, coming: Batch | None) -> QuerySet[Any]:
+def _in_splits(model: Any, project: Project, coming: Batch | int | None) -> QuerySet[Any]:
     splits = _visible(Split, coming).filter(project=project)
     return _visible(model, coming).filter(split__in=splits)
+
+
+@prepared
+def _stamp_sums(project: Project, coming: int) -> QuerySet[Any]:
+    writes = _in_splits(ShelfWrite, project, coming)
+    return writes.values_list("shelf").annotate(Sum("stamp")).order_by("shelf")
 
 
 def _read(project: Project, number: int, stamp: int, coming: Batch | None) -> Shelf:

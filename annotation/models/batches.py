@@ -1,5 +1,6 @@
 """Bulk writes. Rows are written in short transactions and appear together, when published."""
 
+from functools import cache
 from pathlib import Path
 from typing import ClassVar, Self, TypeVar
 
@@ -37,15 +38,19 @@ def batch_folder(batch_id: int) -> Path:
     return settings.HOME / "imports" / str(batch_id)
 
 
-def pending_batches(but: Batch | None = None) -> RawSQL:
+def pending_batches() -> RawSQL:
     """As SQL, since nearly every query holds it, and building it took a tenth of a save."""
-    pending = f"SELECT id FROM {Batch._meta.db_table} WHERE NOT published"
-    return RawSQL(f"{pending} AND id <> %s", [but.pk]) if but else RawSQL(pending, [])
+    return RawSQL(f"SELECT id FROM {Batch._meta.db_table} WHERE NOT published", [])
 
 
 class PublishedManager(models.Manager[Row]):
     def get_queryset(self) -> models.QuerySet[Row]:
-        return super().get_queryset().exclude(batch__in=pending_batches())
+        return _published(self.model).all()
+
+
+@cache
+def _published(model: type[Row]) -> models.QuerySet[Row]:
+    return models.QuerySet(model).exclude(batch__in=pending_batches())
 
 
 class Batched(models.Model):

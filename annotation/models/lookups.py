@@ -3,7 +3,18 @@
 from typing import Any
 
 import orjson
-from django.db.models import Field, ForeignObject, Lookup
+from django.db.models import BigIntegerField, Expression, Field, ForeignObject, Lookup
+
+
+class Slot(Expression):
+    """Where a prepared query takes one of its arguments."""
+
+    def __init__(self, place: int) -> None:
+        super().__init__(BigIntegerField())
+        self.place = place
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
 
 
 @ForeignObject.register_lookup
@@ -12,11 +23,15 @@ class Among(Lookup):  # type: ignore[type-arg]
     lookup_name = "among"
     prepare_rhs = False
 
-    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         column, parameters = self.process_lhs(compiler, connection)
-        values = orjson.dumps(list(self.rhs)).decode()
-        return f"{column} IN (SELECT value FROM json_each(%s))", [*parameters, values]
+        test = (
+            "IN (SELECT value FROM json_each(%s))" if connection.vendor == "sqlite" else "= ANY(%s)"
+        )
+        values = self.rhs if isinstance(self.rhs, Slot) else list(self.rhs)
+        return f"{column} {test}", [*parameters, as_parameter(values, connection)]
 
-    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        column, parameters = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%s)", [*parameters, list(self.rhs)]
+
+def as_parameter(value: Any, connection: Any) -> Any:
+    is_json = isinstance(value, list) and connection.vendor == "sqlite"
+    return orjson.dumps(value).decode() if is_json else value

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from itertools import count
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from annotation.catalogue import Catalogue, Mask
 from annotation.chunking import chunks
 from annotation.database import locked
 from annotation.jobs.lifecycle import send
@@ -18,7 +18,7 @@ from annotation.projects import get_split
 from annotation.risk.scoring import order_scoring
 from annotation.stats import revised_items
 
-RANKED_AT_ONCE = 1200
+RANKED_AT_ONCE = 2000
 FEWEST_CHANGES = 20
 GROWTH = 0.1  # of what the model has learnt from; less would hardly change the order
 REST = 4  # times as long as the last scoring took, so that other jobs get their turn
@@ -31,16 +31,15 @@ def ranked(project: Project, items: QuerySet[Any]) -> QuerySet[Risk]:
     return Risk.objects.filter(wanted, project=project).order_by("-value", "item_id")
 
 
-def riskiest_first(project: Project, items: QuerySet[Any], rest: Iterable[Any]) -> Iterator[int]:
-    """The keys of the items. Those not yet scored come last, in the order of `rest`."""
-    scored = ranked(project, items).values_list("item", flat=True)
-    given: set[int] = set()
-    for start in count(0, RANKED_AT_ONCE):
-        if not (page := list(scored[start : start + RANKED_AT_ONCE])):
-            break
-        yield from (pk for pk in page if pk not in given)
-        given.update(page)
-    yield from (pk for pk in rest if pk not in given)
+def riskiest_first(project: Project, catalogue: Catalogue, wanted: Mask) -> Iterator[int]:
+    """The keys of the wanted items. Those not yet scored come last, in the queue's order."""
+    scored = Risk.objects.filter(project=project).order_by("-value", "item_id")
+    left, start, size = wanted.copy(), 0, RANKED_AT_ONCE
+    while page := list(scored.values_list("item", flat=True)[start : start + size]):
+        yield from catalogue.sift(page, left)
+        left &= ~catalogue.among(page)
+        start, size = start + size, 2 * size
+    yield from catalogue.in_queue_order(left)
 
 
 def unvalidated_risks(project: Project, split: str = "") -> QuerySet[Any]:

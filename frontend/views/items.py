@@ -3,15 +3,16 @@
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.shortcuts import get_object_or_404
 
 from annotation import pace
 from annotation.api.items import BoxedItemSerializer, FilterSerializer
-from annotation.browsing import FLAGS, UNRESOLVED, find_items, flagged_items
+from annotation.browsing import FLAGS, UNRESOLVED, find_items, flagged_items, matching
 from annotation.cards import item_cards, open_item
 from annotation.catalogue import catalogue_of
-from annotation.leases import to_go_through
-from annotation.models import FlagReason, Project, Role, State, User
+from annotation.models import FlagReason, Project, Revision, Role, State, User
+from annotation.pools import to_go_through
 from annotation.risk.findings import check_labels
 from annotation.stats import question_types
 from frontend.views.base import Context, SignedInRequest, from_address, project_page
@@ -38,10 +39,13 @@ def review(request: SignedInRequest, project: Project) -> Context:
 @project_page("items", Role.ANNOTATOR)
 def item_list(request: SignedInRequest, project: Project) -> Context:
     filters = from_address(request, FilterSerializer)
-    people = User.objects.filter(revisions__item__project=project).distinct().order_by("username")
-    return _listing(request, project, find_items(project, request.user, **filters)) | {
+    worked = Revision.objects.filter(author=OuterRef("pk"), item__batch__project=project)
+    people = User.objects.filter(Exists(worked)).order_by("username")
+    catalogue = catalogue_of(project)
+    found = matching(catalogue, project, request.user, **filters)
+    return _listing(request, project, catalogue.pks[found]) | {
         "filters": filters,
-        "reviewable": bool(filters) and _to_review(request, project, filters) > 0,
+        "reviewable": bool(filters) and to_go_through(catalogue, found).any(),
         "choices": {
             "split": [(split.name, split.name) for split in project.splits.all()],
             "state": State.choices,
@@ -75,7 +79,10 @@ def item(request: SignedInRequest, project: Project, question_id: str) -> Contex
 
 
 def _to_review(request: SignedInRequest, project: Project, filters: dict[str, Any]) -> int:
-    return int(to_go_through(catalogue_of(project), project, request.user, filters).sum())
+    catalogue = catalogue_of(project)
+    return int(
+        to_go_through(catalogue, matching(catalogue, project, request.user, **filters)).sum()
+    )
 
 
 def _listing(request: SignedInRequest, project: Project, pks: Any) -> Context:

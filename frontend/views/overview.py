@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from annotation import pace
 from annotation.browsing import flagged_items
-from annotation.leases import open_sample_members
 from annotation.models import Project, Role
+from annotation.pools import open_sample_members
 from annotation.stats import project_stats
 from frontend.steps import project_steps
 from frontend.views.base import Context, SignedInRequest, project_page

@@ -14,7 +14,7 @@ def team(request: SignedInRequest, project: Project) -> Context:
     samples = Sample.objects.filter(split__project=project).select_related("split")
     reversals = project.reversals.exclude(person=None).select_related("person", "author")
     return {
-        "samples": [(sample, pace.sample_tally(sample.members.all())) for sample in samples],
+        "samples": [(sample, pace.sample_tally(sample)) for sample in samples],
         "splits": project.splits.order_by("role", "name"),
         "defaults": {"size": DEFAULT_SIZE, "overlap": DEFAULT_OVERLAP},
         "agreement": project_agreement(project),

@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation.batches import sweep_abandoned, undo_job, undoable_job
+from annotation.catalogue import catalogue_of
 from annotation.errors import Refused
 from annotation.glossary import add_term
 from annotation.jobs.running import run_delivered
@@ -45,8 +46,11 @@ def score(project, *splits):
 
 
 def by_risk(project, count=10, items=None):
-    items = project.items.all() if items is None else items
-    pks = list(riskiest_first(project, items, items.values_list("pk", flat=True)))[:count]
+    catalogue = catalogue_of(project)
+    wanted = catalogue.among(
+        (project.items if items is None else items).values_list("pk", flat=True)
+    )
+    pks = list(riskiest_first(project, catalogue, wanted))[:count]
     return [project.items.get(pk=pk).question_id for pk in pks]
 
 

@@ -71,7 +71,7 @@ def test_a_seed_gives_the_same_items_whatever_was_imported_first_or_validated(em
 def test_a_validated_item_counts_as_done_and_as_sampled(project, ann):
     save(project, ann, "q1", route="search")
     sample = draw_sample(project.splits.get(), overlap=1)
-    assert sample_tally(sample.members.all()) == (6, 1, 0, 5, 5)
+    assert sample_tally(sample) == (6, 1, 0, 5, 5)
     assert sample.members.filter(overlap=True).count() == 5
     assert next(read_items(release(project).folder, ["testdev"]))["chosen_by"] == "sample"
     assert release(project).manifest["samples"] == [
@@ -96,7 +96,7 @@ def test_an_excluded_item_draws_one_seeded_replacement_with_its_answer(empty_pro
         for _ in range(2):
             save(project, reviewer, before[0], verdict="exclude", comment="Blurred")
         [new] = set(sample_question_ids(sample)) - set(before)
-        assert sample_tally(sample.members.all()).total == 6
+        assert sample_tally(sample).total == 6
         assert text_of(project, new).source_answer == text_of(project, before[0]).source_answer
         replacements.add(new)
     assert len(replacements) == 1
