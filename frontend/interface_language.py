@@ -28,7 +28,7 @@ class InterfaceLanguage:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         with translation.override(_wanted(request)), translated_by(translation.gettext):
             response = self.get_response(request)
-            response.headers["Content-Language"] = translation.get_language()
+            response.headers["Content-Language"] = current_language()
         patch_vary_headers(response, ["Accept-Language"])
         return response
 
@@ -41,13 +41,17 @@ class InterfaceLanguage:
         translation.activate(_wanted(request))
 
 
+def current_language() -> str:
+    return translation.get_language() or settings.LANGUAGE_CODE
+
+
 def is_translated(request: HttpRequest) -> bool:
     return not request.resolver_match or request.resolver_match.view_name in TRANSLATED
 
 
 def script_texts() -> str:
     """The scripts' texts go inside the page, which spares it a request."""
-    language = translation.get_language()
+    language = current_language()
     return "" if language == settings.LANGUAGE_CODE else _script_texts(language)
 
 

@@ -10,13 +10,12 @@ from django.utils.crypto import salted_hmac
 from django.utils.formats import get_format
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import get_language
 from markdown_it import MarkdownIt
 
 from annotation.language import language_name
 from annotation.language.guidelines import guidelines_as_shown
 from annotation.models import Project, User
-from frontend.interface_language import is_translated, script_texts
+from frontend.interface_language import current_language, is_translated, script_texts
 from frontend.navigation import navigation
 
 register = template.Library()
@@ -38,7 +37,7 @@ def percent(share: float, digits: int = 1) -> str:
 
 @register.filter
 def duration(seconds: float) -> str:
-    return format_timedelta(timedelta(seconds=seconds), threshold=1.5, locale=get_language())
+    return format_timedelta(timedelta(seconds=seconds), threshold=1.5, locale=current_language())
 
 
 @register.filter
@@ -65,7 +64,7 @@ def storage_key(user: User) -> str:
 
 @register.filter
 def name_of_language(code: str) -> str:
-    return language_name(code, get_language())
+    return language_name(code, current_language())
 
 
 @register.filter
