@@ -69,6 +69,8 @@ class _Workbook:
                 cells: list[str] = []
                 for cell in row:
                     if place := cell.get("r"):
+                        if not len(cell):
+                            continue  # it has only a style
                         cells += [""] * (_column(place.rstrip("0123456789")) - len(cells))
                     cells.append(self._text(cell) if len(cell) else "")
                 yield number, cells

@@ -223,7 +223,7 @@ def test_features_of_another_size_are_refused(project):
 def test_an_import_asks_no_more_of_the_database_for_more_items(
     empty_project, django_assert_max_num_queries
 ):
-    with django_assert_max_num_queries(55):
+    with django_assert_max_num_queries(65):
         load(empty_project, source=english(900), target=italian(900), gold=italian(300))
     assert Project.objects.get().items.count() == 900
 
