@@ -106,6 +106,9 @@ else:
 
 # The embedded broker drops a message when its file is locked, so it has a file of its own.
 CELERY_BROKER_URL = server_url("REDIS") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+if os.environ.get("REDIS_URL"):
+    # A request does not wait for Redis to come back: workers send its job again.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 5}
 CELERY_ACCEPT_CONTENT = ["json"]  # never pickle
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True

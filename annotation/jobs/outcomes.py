@@ -24,7 +24,7 @@ LOST = "The connection to the database was lost."
 def after_error(job: Job, error: Exception) -> dict[str, Any]:
     if not isinstance(error, Refused):
         job.log += "".join(traceback.format_exception(error))
-    if isinstance(error, InterfaceError | OperationalError) and _connection_lost():
+    if _is_lost_connection(error):
         return after_crash(job, LOST, LOST)
     return {"state": Job.State.FAILED, "error": _explain(error)}
 
@@ -51,9 +51,11 @@ def log_state(job: Job, state: str, error: str | None = None) -> None:
     logger.info("Job %s: %s", job.pk, state, extra=fields | {"state": state, "error": error})
 
 
-def _connection_lost() -> bool:
-    """Django drops a connection on which it could not roll back."""
-    return connection.connection is None or not connection.is_usable()
+def _is_lost_connection(error: Exception) -> bool:
+    """PostgreSQL then gives no code, or one for a connection's fault or a shutdown."""
+    if connection.vendor == "sqlite" or not isinstance(error, InterfaceError | OperationalError):
+        return False
+    return (getattr(error.__cause__, "pgcode", None) or "08").startswith(("08", "57P"))
 
 
 def _explain(error: Exception) -> str:

@@ -8,21 +8,25 @@ from typing import Any
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 
+from annotation.catalogue.shelves import stock_shelves
 from annotation.database import update_statistics
 from annotation.durable import replacing, sync, sync_place, sync_tree
 from annotation.errors import Refused
 from annotation.jobs.recovery import recover_restored_jobs
+from annotation.models import Project
 from annotation.progress import Progress
 from backend.backups import manifest, tables
 from backend.backups.backing_up import holds_data
 from backend.backups.paths import follow_home
 from backend.home import RESTORING, SECRET_KEY, SQLITE, start_lock
 
+HARMLESS = ("inbox", "hub", "lost+found")
+
 
 def restore(path: Path, progress: Progress) -> dict[str, Any]:
     with start_lock(settings.HOME), manifest.opened(path) as archive:
         described, files = manifest.read_manifest(archive), _files_of(archive)
-        _refuse_used_home({each.filename.split("/")[1] for each in files})
+        _refuse_used_home({each.filename.split("/")[1] for each in files}, path)
         key = archive.read(manifest.SECRET_KEY)
         try:
             _unpack(archive, files, progress)
@@ -41,6 +45,8 @@ def restore(path: Path, progress: Progress) -> dict[str, Any]:
         finally:
             settle_restore()
     update_statistics()
+    for project in Project.objects.all():
+        stock_shelves(project, progress)  # or the first page would wait for it
     return {"rows": rows, "files": len(files), "made_at": described["made_at"]}
 
 
@@ -63,12 +69,15 @@ def _files_of(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     return files
 
 
-def _refuse_used_home(folders: set[str]) -> None:
+def _refuse_used_home(folders: set[str], backup: Path) -> None:
     advice = "Restore needs a new VAGLIO_HOME, and on PostgreSQL an empty database."
     if holds_data():
         raise Refused(f"This installation already holds accounts or projects. {advice}")
     if connection.vendor != "sqlite" and (settings.HOME / SQLITE).stat().st_size:
         raise Refused(f"{settings.HOME} already holds an SQLite database. {advice}")
+    # Even a cache would pass for that of the restored rows with the same ids.
+    used = (each for each in settings.HOME.glob("*/") if each not in backup.resolve().parents)
+    folders |= {each.name for each in used if each.name not in HARMLESS and any(each.iterdir())}
     if taken := sorted(name for name in folders if (settings.HOME / name).exists()):
         raise Refused(f"{settings.HOME} already holds {', '.join(taken)}. {advice}")
 

@@ -80,7 +80,7 @@ def rows_in(env):
 
 
 def files_in(home):
-    found = (path for path in home.glob("*/**/*") if path.is_file())
+    found = (p for p in home.glob("*/**/*") if p.is_file() and "catalogue" not in p.parts)
     return {path.relative_to(home): path.read_bytes() for path in found}
 
 
@@ -244,7 +244,8 @@ def test_a_bad_file_is_refused_and_changes_nothing(backup, request):
 
 def test_files_in_the_home_are_not_overwritten_even_if_the_database_is_empty(backup, empty_home):
     (empty_home / "releases").mkdir()
-    with pytest.raises(Refused, match="already holds releases"):
+    (empty_home / "runs/1").mkdir(parents=True)
+    with pytest.raises(Refused, match="already holds releases, runs"):
         restore(backup, Progress())
 
 

@@ -143,7 +143,7 @@ def test_every_kind_of_job_is_killed_around_each_commit_and_is_done_once(project
     killing.finish(delete(project.splits.get(name="valid"), "valid"))
 
     assert not Item.including_pending.filter(question_id="q61").exists()
-    assert project_stats(project)["train"]["revisions"] == 54
+    assert project_stats(project)["train"].revisions == 54
     assert [Run.objects.count(), project.tunings.count(), project.feature_sets.count()] == [1, 1, 2]
     kinds = sorted(Score.objects.values_list("kind", flat=True))
     assert kinds == ["first_step", "majority", "random", "run", "translate_test"]
