@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.batches import sweep_abandoned
 from annotation.catalogue.shelves import catalogue_folder, stock_shelves
@@ -75,8 +75,10 @@ def _hide_split(split: Split) -> None:
     for rows in dependants(split):
         if rows.model is not Item:
             purge(rows)
+    # Given a join, SQLite would go through the items, which are many, and not through these.
+    in_split = Exists(Item.including_pending.filter(pk=OuterRef("item"), split=split))
     for table in (Lease.objects, Notice.objects, Revision.objects):
-        purge(table.filter(item__split=split))
+        purge(table.filter(in_split))
     if split.role != SplitRole.TEST:  # an answer that it taught may go anywhere, as before
         for rule in project.fix_rules.all():
             if split.pk in rule.taught_by:

@@ -1,6 +1,8 @@
+import json
 from itertools import count
 
 import pytest
+from click.testing import CliRunner
 from django.apps import apps
 from django.conf import settings
 from django.db import connection
@@ -18,6 +20,7 @@ from annotation.losses import losses_of
 from annotation.models import Item, Job, Photo, Project, Revision
 from annotation.projects import create_project, get_split
 from annotation.stats import project_stats
+from backend.cli import main
 from tests.builders import english, exported, italian, load, release, save, text_of
 from tests.furnished import add_model_rows, address, furnish, routes
 
@@ -153,3 +156,20 @@ def test_the_step_that_keeps_saves_waiting_touches_no_item(project, monkeypatch)
         steps.append(len(queries))
     assert steps[0] == steps[1]
     assert (Revision.objects.count(), Revision.including_pending.count()) == (0, 300)
+
+
+def test_the_command_says_what_is_lost_and_asks_for_the_name(project, ann, monkeypatch):
+    save(project, ann, "q1", answer="blu")
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+
+    def command(*arguments, typed=None):
+        return CliRunner().invoke(main, ["delete", "gqa", *arguments], typed)
+
+    warning = command("--split", "testdev", typed="testdev\n").stderr
+    assert "Corrections by people: 1" in warning and "add --confirm testdev" in warning
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True)
+    assert "Nothing was deleted" in command("--split", "testdev", typed="gqa\n").stderr
+    assert command("--split", "testdev", typed="testdev\n").exit_code == 0
+    assert (Item.including_pending.count(), Project.objects.count()) == (0, 1)
+    assert json.loads(command("--confirm", "gqa", "--json").stdout)["deleted"] == "gqa"
+    assert not Project.objects.exists()

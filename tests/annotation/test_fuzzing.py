@@ -96,7 +96,7 @@ def test_no_request_to_the_api_is_a_server_error(ids, admin, server_errors):
 
         send()
         signed["Authorization"] = f"Token {new_token(admin)}"  # it may have been revoked
-    print(sorted(statuses.items()))
+    print("Answers by status:", sorted(statuses.items()))
     assert not server_errors, "\n\n".join(server_errors.values())
     assert max(statuses) < 500
     assert sum(statuses[code] for code in (200, 201, 202, 204)) > statuses.total() / 4
