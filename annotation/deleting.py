@@ -55,8 +55,7 @@ def delete(doomed: Project | Split, confirmation: str, user: User | None = None)
 
 def clear_away(context: JobContext) -> dict[str, Any]:
     context.stage("Freeing the space")
-    busy = Q(jobs__state__in=[Job.State.WAITING, Job.State.RUNNING], jobs__kind=Job.Kind.CLEAR)
-    attended = Project.objects.filter(busy).values("pk")
+    attended = Job.objects.filter(kind=Job.Kind.CLEAR, state=Job.State.RUNNING).values("project")
     for left_over in Project.objects.filter(name__startswith=DELETED).exclude(pk__in=attended):
         _clear_project(left_over, context.job)
     if context.project.name.startswith(DELETED):

@@ -43,7 +43,7 @@ def create_project(name: str, language: str = DEFAULT_LANGUAGE, **settings: obje
 @contextmanager
 def project_for_import(name: str, language: str | None) -> Iterator[Project]:
     """The project, created if need be, and removed again if nothing came of the import."""
-    existing = Project.objects.filter(name=name).first()
+    existing = live_projects().filter(name=name).first()
     if existing and language and language_tag(language) != existing.language:
         raise Refused(f"Project {name} is in {existing.language_name}, not '{language}'.")
     project = existing or create_project(name, language or DEFAULT_LANGUAGE)

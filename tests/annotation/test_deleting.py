@@ -138,9 +138,8 @@ def test_a_project_leaves_no_row_or_file_however_often_its_job_is_killed(
     assert (all_rows(), all_files()) == before
 
 
-def test_the_next_deletion_finishes_one_that_was_cancelled(project):
-    abandoned = delete(project, "gqa")
-    Job.objects.filter(pk=abandoned.pk).update(state="cancelled")
+def test_the_next_deletion_finishes_one_that_no_worker_took(project):
+    delete(project, "gqa")
     run_delivered(delete(create_project("gqa"), "gqa").pk)
     assert not any(all_rows().values())
 

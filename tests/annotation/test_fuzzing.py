@@ -105,7 +105,8 @@ def test_no_request_to_the_api_is_a_server_error(ids, admin, server_errors):
 def test_no_address_of_a_page_is_a_server_error(ids, admin, client_of, server_errors):
     client = client_of(admin)
     client.raise_request_exception = False
-    pages = [address(name, names, ids) for _, name, names in routes() if "api:" not in name]
+    not_pages = re.compile("api:|schema").match
+    pages = [address(name, names, ids) for _, name, names in routes() if not not_pages(name)]
     fields = sorted({*WORDS, *IDS, *FilterSerializer().fields, "page", "after", "view", "expected"})
     values = st.sampled_from([*EDGES, *WORDS.values(), *ids.values()]) | st.text()
 
@@ -115,6 +116,10 @@ def test_no_address_of_a_page_is_a_server_error(ids, admin, client_of, server_er
         client.get(page, query)
 
     visit()
+    huge = "9" * 30
+    for method, name, names in routes():
+        if "pk" in names:
+            client.generic(method, re.sub(r"\d+", huge, address(name, names, ids)))
     for page in pages:
-        client.get(re.sub(r"\d+", "9" * 30, page), dict.fromkeys(["page", "after"], "9" * 30))
+        client.get(page, dict.fromkeys(["page", "after"], huge))
     assert not server_errors, "\n\n".join(server_errors.values())
