@@ -7,8 +7,8 @@ from typing import Any
 
 from annotation.errors import Refused
 from annotation.evaluation.origins import choose_origin
-from annotation.extras import require_models
 from annotation.jobs.lifecycle import Order
+from annotation.jobs.requirements import require_models
 from annotation.language.inflecting import inflecting_grammar
 from annotation.models import Job, Project, Run, Score, SplitRole
 from annotation.projects import get_split

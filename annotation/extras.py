@@ -31,14 +31,6 @@ def can_serve(queue: str) -> bool:
     return queue not in MODEL_QUEUES or has_extra("models")
 
 
-def require_models(queue: str) -> None:
-    """A web server needs no models of its own while a worker that has them serves the queue."""
-    from annotation.models import Worker
-
-    if not can_serve(queue) and queue in Worker.unserved_queues():
-        raise Refused(advice("models"))
-
-
 def explain_missing(error: ModuleNotFoundError) -> str | None:
     package = (error.name or "").partition(".")[0]
     return next((advice(extra) for extra in MODULES if package in MODULES[extra]), None)

@@ -7,9 +7,9 @@ from django.db.models import F, Q, QuerySet
 
 from annotation.batches import sweep_abandoned
 from annotation.errors import Refused
-from annotation.extras import require_models
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
+from annotation.jobs.requirements import require_models
 from annotation.jobs.sharing import divide
 from annotation.models import Batch, Job, Project, Silver, SplitRole
 from annotation.models.jobs import Chunk

@@ -10,9 +10,9 @@ from annotation.closeness import Closeness
 from annotation.database import bytewise
 from annotation.durable import move_into_place
 from annotation.errors import Refused
-from annotation.extras import require_models
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
+from annotation.jobs.requirements import require_models
 from annotation.models import Job, Project, SplitRole, State
 from annotation.models.tunings import Tuning
 from annotation.projects import change_settings

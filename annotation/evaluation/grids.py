@@ -8,10 +8,10 @@ from annotation.batches import discard
 from annotation.database import mark_changed
 from annotation.errors import Refused
 from annotation.experiments import absolute_if_folder
-from annotation.extras import require_models
 from annotation.formats.feature_store import FeatureStore, Regions, write_store
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
+from annotation.jobs.requirements import require_models
 from annotation.models import Batch, FeatureSet, Job, Photo, Project
 
 DEFAULT_MODEL = "microsoft/resnet-50"
