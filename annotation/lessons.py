@@ -1,6 +1,7 @@
 """What a project's validated items teach, kept in memory and brought up to date when asked for."""
 
 import random
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -8,20 +9,22 @@ from threading import Lock
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
+from annotation.catalogue import catalogue_of
 from annotation.chunking import chunks
 from annotation.language.alignment import Alignment
 from annotation.language.checks.checker import Checker
 from annotation.language.fixes import Fix
 from annotation.language.memory import Memory, Offer, Shown
-from annotation.models import Item, Project, Revision, Split, SplitRole, State
+from annotation.models import Item, Job, Project, Revision, Split, SplitRole, State
 from annotation.prepared import keys, prepared
 from annotation.stats import item_count, until_next_batch
 from annotation.texts import translated
 
 SAMPLE_SIZE = 20_000
+SECONDS_WHILE_TRANSLATING = 600
 MOST_REVISIONS = 10_000  # the newest, on starting
 
 
@@ -54,6 +57,7 @@ class Lessons:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.lock = Lock()
+        self.made_at = time.monotonic()
         self.version = -1
         self.test_splits: set[int] = set()
         self.sampled_reach: dict[Fix, list[tuple[int, int]]] = {}
@@ -67,8 +71,8 @@ class Lessons:
 
     @cached_property
     def sample(self) -> list[MachineText]:
-        items = self.project.items.alias(rest=F("pk") % self.stride).filter(rest=0)
-        texts = sorted(machine_texts(items))
+        pks = catalogue_of(self.project).pks[:: self.stride].tolist()
+        texts = sorted(machine_texts(Item.objects.filter(pk__among=pks)))
         random.Random(0).shuffle(texts)
         return texts
 
@@ -106,14 +110,22 @@ def lessons_of(project: Project) -> Iterator[Lessons]:
     # The cache would copy the lessons on every read, so it holds only a token for them.
     token = until_next_batch(project, "lessons", uuid4)
     version = Project.objects.values_list("version", flat=True).get(pk=project.pk)
-    if project.pk not in _kept or _kept[project.pk][0] != token:
-        _kept[project.pk] = token, Lessons(project)
+    with _replacing:
+        made_for, kept = _kept.get(project.pk, (None, None))
+        if not kept or (made_for != token and not _will_do(kept)):
+            _kept[project.pk] = token, Lessons(project)
     _, lessons = _kept[project.pk]
     with lessons.lock:
         if lessons.version < version:
             lessons.catch_up()
             lessons.version = version
         yield lessons
+
+
+def _will_do(lessons: Lessons) -> bool:
+    """A translation stores something every few seconds, and starting afresh takes as long."""
+    translating = lessons.project.jobs.filter(kind=Job.Kind.TRANSLATE, state=Job.State.RUNNING)
+    return time.monotonic() - lessons.made_at < SECONDS_WHILE_TRANSLATING and translating.exists()
 
 
 @prepared
@@ -140,3 +152,4 @@ def _corrections(items: list[int]) -> QuerySet[Any]:
 
 _ENGLISH = ("pk", "split_id", "english__question", "english__answer")
 _kept: dict[int, tuple[object, Lessons]] = {}
+_replacing = Lock()

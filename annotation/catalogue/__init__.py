@@ -27,14 +27,14 @@ class Catalogue:
         self.shelves = shelves
         self.pks: Keys = _joined([shelf.pks for shelf in shelves], np.int64)
         codes: Codes[Kind] = Codes()
-        self._kind = _joined([codes.of(shelf.kinds)[shelf.kind] for shelf in shelves], np.int32)
-        sizes = np.bincount(self._kind, minlength=len(codes)).tolist()
+        self.kind = _joined([codes.of(shelf.kinds)[shelf.kind] for shelf in shelves], np.int32)
+        sizes = np.bincount(self.kind, minlength=len(codes)).tolist()
         self.census = Counter(dict(zip(codes, sizes, strict=True)))
         self._codes = codes
         self._splits: dict[int, Mask] = {}
 
     def where(self, test: Callable[[Kind], object]) -> Mask:
-        return np.array([bool(test(kind)) for kind in self.census], bool).take(self._kind)
+        return np.array([bool(test(kind)) for kind in self.census], bool).take(self.kind)
 
     def everything(self) -> Mask:
         return np.ones(len(self.pks), bool)
@@ -50,12 +50,12 @@ class Catalogue:
 
     def among(self, pks: Iterable[int]) -> Mask:
         mask = np.zeros(len(self.pks), bool)
-        mask[self._places(pks)] = True
+        mask[self.places(pks)] = True
         return mask
 
     def sift(self, pks: Iterable[int], mask: Mask) -> list[int]:
         """Those of the keys that the mask holds, in their own order."""
-        places = self._places(pks)
+        places = self.places(pks)
         return self.pks[places[mask[places]]].tolist()
 
     def with_word(self, part: str) -> Mask:
@@ -63,11 +63,11 @@ class Catalogue:
         return _joined([shelf.words.rows_with(part) for shelf in self.shelves], bool)
 
     def about(self, image_id: str) -> Mask:
-        codes, photo = self._photos
+        codes, photo = self.photos
         return photo == codes.get(image_id, -1)
 
     def image_ids(self, mask: Mask) -> list[str]:
-        codes, photo = self._photos
+        codes, photo = self.photos
         used = np.bincount(photo[mask], minlength=len(codes)).tolist()
         return [image_id for image_id, count in zip(codes, used, strict=True) if count]
 
@@ -85,15 +85,16 @@ class Catalogue:
             places = order[start : start + SHELF_SIZE]
             yield from self.pks[places[mask[places]]].tolist()
 
-    def _places(self, pks: Iterable[int]) -> NDArray[np.intp]:
-        """Unknown keys are left out."""
+    def places(self, pks: Iterable[int]) -> NDArray[np.intp]:
+        """Where these keys are. Unknown ones are left out."""
         wanted = np.fromiter(pks, np.int64)
         places = np.searchsorted(self.pks, wanted)
         inside = places < len(self.pks)
         return places[inside][self.pks[places[inside]] == wanted[inside]]
 
     @cached_property
-    def _photos(self) -> tuple[Codes[str], NDArray[np.int32]]:
+    def photos(self) -> tuple[Codes[str], NDArray[np.int32]]:
+        """The image ids, and each item's place among them."""
         codes: Codes[str] = Codes()
         return codes, _joined(
             [codes.of(each.photos)[each.photo] for each in self.shelves], np.int32
@@ -101,7 +102,7 @@ class Catalogue:
 
     @cached_property
     def _by_kind(self) -> tuple[Keys, list[int]]:
-        return self.pks[np.argsort(self._kind)], np.cumsum(list(self.census.values())).tolist()
+        return self.pks[np.argsort(self.kind)], np.cumsum(list(self.census.values())).tolist()
 
     @cached_property
     def _queue(self) -> NDArray[np.int32]:

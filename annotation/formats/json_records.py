@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import ijson
 
 from annotation.errors import Refused
+from annotation.formats.nesting import depth_after
 
 Record = TypeVar("Record")
 MAX_RECORD_MB = 1  # the largest of GQA's are a tenth of that
@@ -24,6 +25,7 @@ class _Source:
     def __init__(self, stream: io.BufferedReader) -> None:
         self.stream = stream
         self.in_record = 0  # bytes
+        self.depth = 0
 
     def read(self, size: int) -> bytes:
         if self.in_record > MAX_RECORD_MB * 1024**2:
@@ -33,6 +35,7 @@ class _Source:
         while b"\\" in chunk[-12:] and (more := self.stream.read(64)):
             chunk += more
         self.in_record += len(chunk)
+        self.depth = depth_after(chunk, self.depth)
         # The parser turns a lone high surrogate into `?` silently, but rejects a lone low one.
         if _SURROGATE.search(chunk):
             return _ESCAPES.sub(lambda match: rb"\udc00" if match[1] else match[0], bytes(chunk))
@@ -50,7 +53,7 @@ def read_records(
         for key, value in entries:
             yield number, parse(key, value)
             number += 1
-            source.in_record = 0
+            source.in_record = source.depth = 0
     except Refused as error:
         raise Refused(f"record {number:,}: {error}") from None
     except UnicodeDecodeError:

@@ -13,6 +13,9 @@ from annotation.language.phrases import GAP, english_phrases, fixed_parts, holds
 
 LEAST_ALIGNMENT = 0.5
 
+# Each save has its phrases weighed again, on nearly the same items.
+_fits = lru_cache(maxsize=50_000)(Fix.fits)
+
 
 class PhraseMemory:
     """Learning only fills indexes. A phrase is weighed when it is next met, and then kept."""
@@ -77,7 +80,7 @@ class PhraseMemory:
             for english in self._ties(change, made, holders):
                 fix, items = Fix("question", english, old, new), self._with_english[english]
                 support, others = frozenset(made & items), (holders & items) - made
-                kept = (item for item in others if fix.fits(*self._judged[item][:2]))
+                kept = (item for item in others if _fits(fix, *self._judged[item][:2]))
                 # Counting stops once the fix is beyond saving.
                 seen = len(support) + len(list(islice(kept, round(len(support) / LEAST_SHARE))))
                 if len(support) >= seen * LEAST_SHARE:

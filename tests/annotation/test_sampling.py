@@ -1,15 +1,16 @@
-import random
 from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.random import RandomState
 
 from annotation.errors import Refused
 from annotation.formats.release import read_items
 from annotation.pace import sample_tally
 from annotation.projects import create_project
-from annotation.sampling import Unit, balance, draw_sample, sample_question_ids, systematic_sample
+from annotation.sampling import draw_sample, sample_question_ids
+from annotation.systematic import Facets, balance, ranks, systematic_sample
 from tests import needs
 from tests.builders import (
     answers,
@@ -22,35 +23,35 @@ from tests.builders import (
 )
 
 
+def facets_of(*columns):
+    return Facets._make(map(ranks, columns))
+
+
 @given(st.lists(st.sampled_from("aaaabbc"), min_size=1, max_size=60), st.data())
 def test_a_sample_has_its_size_and_each_answer_within_one_item_of_its_share(labels, data):
-    units = [Unit(pk, label, label, "", f"p{pk % 5}") for pk, label in enumerate(labels)]
-    size = data.draw(st.integers(1, len(units)))
-    chosen = systematic_sample(units, size, random.Random(data.draw(st.integers(0, 99))))
+    count = len(labels)
+    facets = facets_of(labels, labels, [""] * count, [f"p{n % 5}" for n in range(count)])
+    size = data.draw(st.integers(1, count))
+    chosen = systematic_sample(facets, size, RandomState(data.draw(st.integers(0, 99))))
     assert len(set(chosen)) == size
-    drawn = Counter(unit.source_answer for unit in chosen)
-    assert all(
-        abs(drawn[label] - count * size / len(units)) < 1
-        for label, count in Counter(labels).items()
-    )
+    drawn = Counter(labels[place] for place in chosen)
+    assert all(abs(drawn[label] - n * size / count) < 1 for label, n in Counter(labels).items())
 
 
 def test_every_item_has_the_same_chance_however_rare_its_answer():
-    units = [Unit(pk, "yes" if pk < 15 else f"rare{pk}", "", "", f"p{pk % 4}") for pk in range(23)]
-    drawn = Counter(
-        unit for seed in range(4000) for unit in systematic_sample(units, 5, random.Random(seed))
-    )
-    assert all(drawn[unit] / 4000 == pytest.approx(5 / 23, abs=0.025) for unit in units)
+    labels = ["yes" if n < 15 else f"rare{n}" for n in range(23)]
+    facets = facets_of(labels, [""] * 23, [""] * 23, [f"p{n % 4}" for n in range(23)])
+    generator = RandomState(0)
+    drawn = Counter(n for _ in range(4000) for n in systematic_sample(facets, 5, generator))
+    assert all(drawn[n] / 4000 == pytest.approx(5 / 23, abs=0.025) for n in range(23))
 
 
 def test_3000_of_testdev_keep_every_answers_share_within_a_tenth_of_a_point():
     source, target = (answers(needs.real_json(f"{side}/testdev.json.gz")) for side in ("en", "it"))
-    units = [
-        Unit(pk, source[record["question_id"]], target[record["question_id"]], "", record["img_id"])
-        for pk, record in enumerate(needs.real_json("en/testdev.json.gz"))
-    ]
+    photos = [record["img_id"] for record in needs.real_json("en/testdev.json.gz")]
+    facets = facets_of([*source.values()], [*map(target.get, source)], [""] * len(source), photos)
     for seed in range(30):
-        report = balance(units, systematic_sample(units, 3000, random.Random(seed)))
+        report = balance(facets, systematic_sample(facets, 3000, RandomState(seed)))
         assert 0 < report["source_answers"]["largest_gap_points"] <= 0.1
         assert 0 < report["target_answers"]["largest_gap_points"] <= 0.1
 

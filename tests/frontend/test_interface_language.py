@@ -33,7 +33,9 @@ class Texts(HTMLParser):
     def handle_starttag(self, tag, attributes):
         named = dict(attributes)
         self.found |= {named.get(name) or "" for name in ("aria-label", "placeholder", "title")}
-        if tag in ("script", "code", "bdi", "em") or ("lang" in named and tag not in ("html", "input")):
+        if tag in ("script", "code", "bdi", "em") or (
+            "lang" in named and tag not in ("html", "input")
+        ):
             self._skipping = self._skipping or tag
 
     def handle_endtag(self, tag):
