@@ -32,4 +32,4 @@ def preview(path: Path) -> Preview:
 
 
 def _shown(row: Row) -> Row:
-    return [cell[:CHARACTERS].encode(errors="replace").decode() for cell in row[:COLUMNS]]
+    return [cell[:CHARACTERS] for cell in row[:COLUMNS]]

@@ -59,7 +59,7 @@ class Table(NamedTuple):
         if missing := [name for name in names if name not in self.places]:
             noun = "columns" if len(missing) > 1 else "column"
             listed = " and ".join(filter(None, [", ".join(missing[:-1]), missing[-1]]))
-            headings = ", ".join(cell[:30] for cell in self.header[:12] if cell)
+            headings = ", ".join(repr(cell[:30]) for cell in self.header[:12] if cell)
             raise Refused(f"no row names the {noun} {listed} (its header is: {headings}){advice}")
 
 

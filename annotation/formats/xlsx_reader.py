@@ -90,7 +90,7 @@ class _Workbook:
             text = "TRUE" if value == "1" else "FALSE"
         else:
             text = value or ""
-        return _escape.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
+        return _unescaped(text) if "_x" in text else text
 
     def _shared_text(self, index: int) -> str:
         while len(self.ends) < index + 2:
@@ -140,6 +140,14 @@ def _joined(text: Element) -> str:
     return "".join(
         piece.text or "" for run in runs for piece in run.iter() if piece.tag[-2:] == "}t"
     )
+
+
+def _unescaped(text: str) -> str:
+    units = _escape.sub(lambda code: chr(int(code[1], 16)), text)
+    try:
+        return units.encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeError:
+        raise Refused(f"the cell '{text[:50]}' holds a lone surrogate") from None
 
 
 @cache
