@@ -24,20 +24,20 @@ class Log:
 
 
 class Person:
-    def __init__(self, url: str, name: str, password: str) -> None:
-        self.url, self.name, self.session = url, name, requests.Session()
+    def __init__(self, url: str, username: str, link: str) -> None:
+        """Choosing a password at the link signs them in."""
+        self.url, self.session = url, requests.Session()
         self.session.trust_env = False
-        self.session.get(f"{url}/accounts/login/")
-        form = {"username": name, "password": password}
-        self.session.post(
-            f"{url}/accounts/login/?next=/healthz", form, headers=self._csrf()
-        ).raise_for_status()
+        form = dict.fromkeys(["new_password1", "new_password2"], "a long password")
+        address = self.session.get(link).url
+        self.session.post(address, form, headers=self._csrf(), allow_redirects=False)
         self.hand: list[dict[str, Any]] = []
-        self.generator = random.Random(name)
+        self.generator = random.Random(username)
 
     def visit_ms(self, path: str) -> float:
         start = time.perf_counter()
-        self.session.get(f"{self.url}/{path}").raise_for_status()
+        response = self.session.get(f"{self.url}/{path}", allow_redirects=False)
+        assert response.status_code == 200, path
         return (time.perf_counter() - start) * 1000
 
     def post(self, path: str, body: dict[str, Any], times: list[float]) -> requests.Response:

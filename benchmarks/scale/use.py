@@ -10,7 +10,6 @@ from benchmarks.scale.watching import Watch
 from tests.translation_worker import tiny_marian
 
 ANNOTATORS, SHIFT_SECONDS, VISITS = 20, 30, 20
-PASSWORD = "a long password"
 PROJECT = "projects/gqa"
 SEARCHES = ["the", "giraffa", "uomo+camicia+rossa", "e", "zzzz", "c%27è", "12345"]
 PAGES = {
@@ -36,15 +35,17 @@ def use(watch: Watch, folder: Path, more: tuple[Path, Path]) -> dict[str, float]
     watch.command("sample", "sample", "gqa", "--split", "train")
     watch.command("check", "check", "gqa", "--split", "testdev")
     watch.command("stats", "stats", "gqa")
-    vaglio("user", "add", "root", "--role", "admin", "--password-stdin", stdin=PASSWORD)
+    vaglio("user", "add", "root", "--role", "admin")
     token = vaglio("user", "token", "root")["token"]
     watch.follow("server", vaglio.serve("--no-workers").pid)
-    admin = Person(vaglio.url, "root", PASSWORD)
+
+    def invited(username: str, role: str) -> Person:
+        account = {"username": username, "role": role, "projects": ["gqa"]}
+        return Person(vaglio.url, **vaglio.api(token, "users/", account))
+
+    admin = invited("visitor", "admin")
     figures["first_page_ms"] = admin.visit_ms(f"{PROJECT}/")
-    for number in range(ANNOTATORS):
-        account = {"role": "annotator", "password": PASSWORD, "projects": ["gqa"]}
-        vaglio.api(token, "users/", {"username": f"a{number}", **account})
-    team = [Person(vaglio.url, f"a{number}", PASSWORD) for number in range(ANNOTATORS)]
+    team = [invited(f"a{number}", "annotator") for number in range(ANNOTATORS)]
 
     whole = {"past_samples": True}
     shifts = {"sample": ({}, False), "project": (whole, False), "one_by_one": (whole, True)}
