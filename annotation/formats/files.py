@@ -44,7 +44,7 @@ class _ReportingFile(io.FileIO):
 
 
 class _BoundedGzip(gzip.GzipFile):
-    def __init__(self, packed: io.BufferedReader) -> None:
+    def __init__(self, packed: IO[bytes]) -> None:
         super().__init__(fileobj=packed)
         self.packed = packed
         self.unpacked = 0

@@ -74,7 +74,7 @@ def test_sorting_deleting_padding_and_new_columns_are_no_edits(project):
     assert load(project, split="", edits=sheet(rows[:1:-1])) == {}
 
 
-def test_a_row_that_changed_in_the_app_too_goes_to_a_reviewer(project, ann, admin):
+def test_a_row_that_changed_in_the_app_too_goes_to_a_reviewer(project, ann, admin, client_of):
     file = edited(project, q1="nera", q2="rossa", q3="bianca", q4="nera", q5="rossa")
     save(project, ann, "q1", answer="scura")
     save(project, ann, "q2")  # she found it right as it was
@@ -85,6 +85,9 @@ def test_a_row_that_changed_in_the_app_too_goes_to_a_reviewer(project, ann, admi
     assert notices() == [("q1", "nera"), ("q2", "rossa"), ("q3", "bianca")]
     standing = [text_of(project, f"q{n}").revised_answer for n in range(1, 7)]
     assert standing == ["scura", "rosso", None, "nera", "rossa", "chiara"]
+    for question_id, texts in {"q1": ("scura", "nera"), "q3": ("bianco", "bianca")}.items():
+        page = client_of(admin).get(f"/projects/gqa/items/{question_id}/").content.decode()
+        assert all(f'name="answer" value="{text}"' in page for text in texts)
     assert load(project, edits=file) == {}
 
 
