@@ -8,7 +8,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api import exports
 from annotation.api.base import ProjectView, View
 from annotation.api.jobs import accepted, starts_job
 from annotation.errors import Refused
@@ -97,5 +96,4 @@ def _given_file(form: dict[str, Any], part: str) -> Path | None:
 routes = [
     path("imports/preview/", ImportPreview.as_view(), name="import-preview"),
     path("imports/", Imports.as_view(), name="imports"),
-    *exports.routes,
 ]

@@ -11,6 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ from annotation.prepared import prepared
 from annotation.progress import Progress
 
 SHELF_SIZE = 2**14  # keys of items
+VERSION = version("vaglio")  # another may fold words, or lay out a file, otherwise
 
 
 class Kind(NamedTuple):
@@ -159,7 +161,7 @@ def _read(project: Project, number: int, stamp: int, coming: Batch | None) -> Sh
 
 
 def _path(project: Project, number: int, stamp: int) -> Path:
-    return catalogue_folder(project.pk) / f"{number}-{stamp}.npz"
+    return catalogue_folder(project.pk) / f"{number}-{stamp}-{VERSION}.npz"
 
 
 def _store(project: Project, shelf: Shelf) -> None:
