@@ -3,7 +3,6 @@
 import shutil
 import time
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from django.db import connection, models
@@ -40,7 +39,6 @@ def dependants(row: models.Model) -> list[models.QuerySet[Any]]:
     ]
 
 
-@cache
 def _keys_to(model: type[models.Model]) -> list[Any]:
     fields = model._meta.get_fields(include_hidden=True)
     return [field.field for field in fields if isinstance(field, models.ManyToOneRel)]

@@ -21,6 +21,8 @@ class SignInFirst(Error):
 
 
 class WaryParser(HTTPRequestParser):
+    error: Error | None
+
     def received(self, data: bytes) -> int:
         consumed: int = super().received(data)
         size = max(self.content_length, self.body_bytes_received)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext
 from rest_framework import exceptions, status
@@ -14,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 from rest_framework.views import exception_handler
 
-from annotation.api.bodies import JsonParser, check_value
+from annotation.api.bodies import JsonParser, TooLarge, check_value
 from annotation.errors import Refused
 from annotation.models import Item, Project, Role, User
 
@@ -28,6 +29,7 @@ class View(GenericAPIView[Any]):
     """For admins alone, unless a subclass names a lesser role."""
 
     parser_classes = [JsonParser, FormParser, MultiPartParser]
+    metadata_class = None  # no OPTIONS: the schema describes the routes
     read_role: str = Role.ADMIN
     write_role: str = Role.ADMIN
 
@@ -80,4 +82,8 @@ class Download(View):
 def explain_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refused):
         return Response({"detail": str(error)}, status.HTTP_400_BAD_REQUEST)
+    if isinstance(error, RequestDataTooBig):
+        error = TooLarge()
+    elif isinstance(error, TooManyFieldsSent | TooManyFilesSent):
+        error = exceptions.ParseError("The form has too many fields. Send it as JSON.")
     return exception_handler(error, context)

@@ -41,6 +41,10 @@ def test_a_forms_numbers_and_an_address_have_the_same_limits(project, admin, cli
     for field, value in [("seed", "9" * 20), ("overlap", "nan")]:
         response = client.post(f"{GQA}/samples/", {"split": "testdev", field: value}, "multipart")
         assert response.status_code == 400 and field in str(response.data)
+    for body, code in [("split=" + "a" * 3_000_000, 413), ("a=1&" * 2000, 400)]:
+        form = "application/x-www-form-urlencoded"
+        response = client.post(f"{GQA}/samples/", body, content_type=form)
+        assert (response.status_code, list(response.data)) == (code, ["detail"])
     for path in (f"{GQA}/items/q%001/", "/projects/g%00/", "/projects/gqa/risk/?split=%00"):
         response = client.get(path)
         assert response.status_code == 400 and b"NUL" in response.content

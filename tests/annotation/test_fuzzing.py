@@ -102,7 +102,7 @@ def test_no_request_to_the_api_is_a_server_error(ids, admin, server_errors):
     assert sum(statuses[code] for code in (200, 201, 202, 204)) > statuses.total() / 4
 
 
-def test_no_address_of_a_page_is_a_server_error(ids, admin, client_of, server_errors):
+def test_no_address_or_method_is_a_server_error(ids, admin, client_of, server_errors):
     client = client_of(admin)
     client.raise_request_exception = False
     not_pages = re.compile("api:|schema").match
@@ -118,6 +118,8 @@ def test_no_address_of_a_page_is_a_server_error(ids, admin, client_of, server_er
     visit()
     huge = "9" * 30
     for method, name, names in routes():
+        if "api:" in name:
+            assert client.options(address(name, names, ids)).status_code == 405
         if "pk" in names:
             client.generic(method, re.sub(r"\d+", huge, address(name, names, ids)))
     for page in pages:
