@@ -1,4 +1,4 @@
-"""Italian agreement and proposed labels, on the real data. See docs/languages.md."""
+"""Italian agreement and proposed labels, on the real data. See docs/italian.md."""
 
 import json
 import time
