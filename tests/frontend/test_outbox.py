@@ -171,6 +171,8 @@ ANNOTATE = """() => {
   window.served = [];
   // Every item is corrected here, and hints for all of them would only slow the test.
   for (const id of ["offers", "findings"]) document.getElementById(id).dataset.url = "data:,";
+  // Nobody looks, and drawing twenty screens would take a third of the time.
+  document.body.style.display = "none";
   setInterval(() => {
     const id = document.querySelector("[data-question-id]")?.dataset.questionId;
     if (!id || localStorage.length > 2) return;

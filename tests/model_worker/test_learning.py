@@ -29,7 +29,8 @@ def test_it_beats_the_majority_by_ten_points_on_unseen_real_photos(empty_project
         target=[record for record in records if record["img_id"] not in unseen],
         features=needs.real_data() / "features/testdev_obj36.tsv.gz",
     )
-    trained = run(order_training(empty_project, ["train"]))["run"]
+    # Four of the recipe's seven epochs clear the margin. The demo gets the whole recipe.
+    trained = run(order_training(empty_project, ["train"], settings={"max_epochs": 4}))["run"]
     assert (
         accuracy(empty_project, run=trained) >= accuracy(empty_project, baseline="majority") + 0.10
     )
