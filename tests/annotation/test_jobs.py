@@ -1,4 +1,8 @@
+import socket
+import subprocess
+import sys
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.utils import timezone
@@ -95,3 +99,22 @@ def test_a_job_says_when_no_worker_serves_it_and_a_worker_sends_it_again(job, mo
     assert (job.lacks_worker, sent) == (True, [])
     watch.make_round("data")
     assert (job.lacks_worker, sent) == (False, [job])
+
+
+def test_a_job_is_dead_if_its_process_id_now_belongs_to_a_newer_process(job):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as process:
+        states = []
+        for heartbeat in (timezone.now(), timezone.now() - timedelta(seconds=30)):
+            held = {"host": socket.gethostname(), "pid": process.pid, "heartbeat_at": heartbeat}
+            Job.objects.update(state="running", **held)
+            recover_dead_jobs()
+            states.append(Job.objects.get().state)
+        process.kill()
+    assert states == ["running", "waiting"]
+
+
+def test_an_import_that_died_after_publishing_no_longer_needs_its_file(job):
+    deliver(job)
+    Path(job.arguments["files"]["source"]).unlink()  # as an upload is
+    Job.objects.update(state="waiting")
+    assert (deliver(job), job.project.items.count()) == ("done", 6)

@@ -154,3 +154,12 @@ def test_a_mistaken_variable_is_named(variable, value):
     command = [sys.executable, "-c", "from backend.cli import main; main()", "worker", "--check"]
     done = subprocess.run(command, env=os.environ | {variable: value}, capture_output=True)
     assert done.stderr.startswith(f"Error: {variable} must be".encode())
+
+
+def test_the_planner_s_settings_are_added_to_those_in_the_database_s_url():
+    script = (
+        "from backend.settings import DATABASES as d; print(d['default']['OPTIONS']['options'])"
+    )
+    env = os.environ | {"DATABASE_URL": "postgres:///unused?options=-c%20work_mem%3D9MB"}
+    options = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
+    assert options.startswith("-c jit=off ") and options.endswith(" -c work_mem=9MB\n")

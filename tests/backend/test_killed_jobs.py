@@ -9,6 +9,7 @@ import pytest
 from django.db import connection
 from transformers import ResNetConfig, ResNetModel
 
+from annotation import durable
 from annotation.comparing import Comparison
 from annotation.deleting import delete
 from annotation.evaluation.asking import order_asking
@@ -167,3 +168,13 @@ def test_files_are_on_disk_before_the_row_that_names_them_is_committed(empty_pro
     run(order_training(empty_project, ["train"], settings=BRIEF))
     run(order_evaluation(empty_project, "train", baseline="majority"))
     assert {"imports", "releases", "runs", "scores"} <= {each.parent.name for each in checked}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux flushes one file system")
+def test_many_files_are_flushed_together(monkeypatch):
+    singly, together, real = [], [], durable._flush_file_system
+    monkeypatch.setattr(durable, "MANY_FILES", 2)
+    monkeypatch.setattr(os, "fsync", singly.append)
+    monkeypatch.setattr(durable, "_flush_file_system", lambda file: together.append(real(file)))
+    durable.sync_tree(photos(*PHOTOS))
+    assert (len(singly), len(together)) == (2, 1)

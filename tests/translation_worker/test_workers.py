@@ -2,15 +2,14 @@ import os
 import signal
 import subprocess
 import sys
-from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings
-from django.db import connection
 
 from annotation.jobs.lifecycle import enqueue
 from annotation.models import Job, Silver
 from annotation.translations import order_translation
+from tests.backend.servers import sharing_the_tests_database
 from tests.builders import exported, load
 from tests.installation import eventually, redis_url
 from tests.needs import ROOT
@@ -23,14 +22,7 @@ from translation_worker.engine import load_engine
 def two_workers(empty_project, tmp_path):
     """Real processes on the tests' database, each restarted if it dies."""
     load_engine(str(shared_folder()), "", settings.HOME / "translators")  # converted once, here
-    name, server = connection.settings_dict["NAME"], os.environ["DATABASE_URL"]
-    env = os.environ | {
-        "DJANGO_SETTINGS_MODULE": "backend.settings",
-        "DATABASE_URL": urlsplit(server)._replace(path=f"/{name}").geturl()
-        if server
-        else f"sqlite:///{name}",
-        "REDIS_URL": redis_url(),
-    }
+    env = sharing_the_tests_database() | {"REDIS_URL": redis_url()}
     command = [sys.executable, "-m", "tests.translation_worker.watched_worker", tmp_path]
     processes = [subprocess.Popen(command, env=env, cwd=ROOT) for _ in range(2)]
     yield
