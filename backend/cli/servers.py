@@ -29,6 +29,7 @@ def serve(host: str, port: int, demo: bool, no_workers: bool, no_admin: bool) ->
 
         from annotation.accounts import create_first_admin
         from annotation.demo.project import ensure_demo
+        from annotation.warming import warm_up
         from backend.bootstrap import load_jobs
 
         server = _listen(host, port, shown)
@@ -43,6 +44,7 @@ def serve(host: str, port: int, demo: bool, no_workers: bool, no_admin: bool) ->
             click.echo("Sign in with this account. The password is shown only now.")
             click.echo("  username: {}\n  password: {}".format(*admin))
         with running_workers(() if no_workers else servable(())):
+            threading.Thread(target=warm_up, daemon=True).start()
             server.run()
 
 
