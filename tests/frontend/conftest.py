@@ -31,21 +31,29 @@ def sign_in(page, username, password=PASSWORD):
 
 
 @pytest.fixture
-def open_browser(browser):
-    """A signed-in page in a browser profile of its own. A script error fails the test."""
+def new_page(browser):
+    """A page in a browser profile of its own. A script error fails the test."""
     contexts, errors = [], []
 
-    def open_page(url, username, password=PASSWORD, **options):
+    def open_page(url, **options):
         contexts.append(browser.new_context(base_url=url, **options))
         contexts[-1].on("weberror", lambda event: errors.append(event.error))
-        page = contexts[-1].new_page()
-        sign_in(page, username, password)
-        return page
+        return contexts[-1].new_page()
 
     yield open_page
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture
+def open_browser(new_page):
+    def signed_in(url, username, password=PASSWORD, **options):
+        page = new_page(url, **options)
+        sign_in(page, username, password)
+        return page
+
+    return signed_in
 
 
 @pytest.fixture
@@ -70,9 +78,13 @@ def requests_ended():
 
 
 @pytest.fixture
-def page_of(live_server, empty_project, requests_ended, open_browser):
+def page_of(live_server, empty_project, requests_ended, new_page, client_of):
+    """Signed in by a cookie, which spares each test two pages."""
+
     def visit(user, path="/projects/gqa/review/", **options):
-        page = open_browser(live_server.url, user.username, **options)
+        page = new_page(live_server.url, **options)
+        session = client_of(user).cookies["sessionid"].value
+        page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
         page.goto(path)
         return page
 

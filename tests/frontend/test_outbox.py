@@ -45,7 +45,7 @@ def test_corrections_made_offline_arrive_once_after_a_reload(project, ann, page_
     expect(page.locator("#recent .badge")).to_have_text(["waiting"] * 3)
     with pytest.raises(Error, match="ERR_INTERNET_DISCONNECTED"):
         page.reload()
-    page.wait_for_selector("#main-frame-error")
+    page.wait_for_function("location.protocol === 'chrome-error:'")
     assert stored() == []
     page.unroute("**")
     page.goto("/projects/gqa/review/")
