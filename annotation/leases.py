@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, QuerySet
 from django.db.models.functions import Now
+from django.db.models.lookups import LessThan
 from django.utils import timezone
 
 from annotation import pools
@@ -96,7 +97,8 @@ def _holdings(project: Project, user: User) -> tuple[Counter[int], set[int]]:
 @prepared
 def _leases(project: Project) -> QuerySet[Any]:
     leases = Lease.objects.filter(item__batch__project=project)
-    return leases.values_list("pk", "item", "user", "skipped", Q(expires_at__lt=Now()))
+    is_over = LessThan(F("expires_at"), Now())
+    return leases.values_list("pk", "item", "user", "skipped", is_over)
 
 
 @prepared

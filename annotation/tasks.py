@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from annotation.catalogue.shelves import stock_shelves
 from annotation.comparing import run_comparison
 from annotation.deleting import clear_away
 from annotation.importing.job import run_import
@@ -21,7 +20,6 @@ handles(Job.Kind.COMPARE)(run_comparison)
 @handles(Job.Kind.IMPORT)
 def import_(context: JobContext, **arguments: Any) -> dict[str, Any]:
     result = run_import(context, **arguments)
-    stock_shelves(context.project, context)
     keep_risk_fresh(context.project)
     return result
 

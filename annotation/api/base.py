@@ -1,9 +1,12 @@
 """Who may call a view, and how refusals and jobs are answered."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from rest_framework import exceptions, status
 from rest_framework.generics import GenericAPIView
@@ -77,6 +80,14 @@ class Download(View):
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)
+
+
+def attachment(
+    content: bytes | str | Iterator[bytes], media_type: str, name: str
+) -> HttpResponseBase:
+    kind = StreamingHttpResponse if isinstance(content, Iterator) else HttpResponse
+    disposition = content_disposition_header(True, name)
+    return kind(content, content_type=media_type, headers={"Content-Disposition": disposition})
 
 
 def explain_exception(error: Exception, context: dict[str, Any]) -> Response | None:

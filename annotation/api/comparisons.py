@@ -1,13 +1,12 @@
-from django.http import StreamingHttpResponse
+from django.http import HttpResponseBase
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Download, ProjectView
+from annotation.api.base import Download, ProjectView, attachment
 from annotation.api.jobs import accepted, starts_job
 from annotation.comparing import get_comparison
 from annotation.formats.release_changes import KINDS
@@ -46,17 +45,14 @@ class ReleaseChanges(Download, ComparisonView):
     @extend_schema(
         parameters=[ChangesQuery], responses={(200, "application/x-ndjson"): OpenApiTypes.BINARY}
     )
-    def get(self, request: Request, project: str) -> StreamingHttpResponse:
+    def get(self, request: Request, project: str) -> HttpResponseBase:
         """A line for each item that differs: `kinds`, and its `old` and `new` record."""
         query = self.valid(ChangesQuery, data=request.query_params)
         old, new = query.pop("old"), query.pop("new")
         comparison = get_comparison(self.project, old, new)
         name = f"{project}-changes-{old}-{new}.jsonl"
-        return StreamingHttpResponse(
-            comparison.json_lines(comparison.rows(**query)),
-            content_type="application/x-ndjson",
-            headers={"Content-Disposition": content_disposition_header(True, name)},
-        )
+        lines = comparison.json_lines(comparison.rows(**query))
+        return attachment(lines, "application/x-ndjson", name)
 
 
 routes = [

@@ -1,9 +1,8 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import StreamingHttpResponse
+from django.http import HttpResponseBase
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -12,7 +11,7 @@ from rest_framework.response import Response
 
 from annotation import experiments
 from annotation.api import analyses, asking, results, retraining
-from annotation.api.base import Download, ProjectView
+from annotation.api.base import Download, ProjectView, attachment
 from annotation.api.jobs import accepted, starts_job
 from annotation.evaluation import grids, model_card
 from annotation.evaluation.curves import Curves
@@ -95,15 +94,11 @@ class Runs(RunView, generics.ListAPIView[Run]):
 
 class RunZip(Download, RunView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    def get(self, request: Request, **path: str) -> StreamingHttpResponse:
+    def get(self, request: Request, **path: str) -> HttpResponseBase:
         """A folder that transformers loads, with a model card."""
         run = self.get_object()
-        disposition = content_disposition_header(True, f"{self.project.name}-run-{run.pk}.zip")
-        return StreamingHttpResponse(
-            zipped(run.folder / name for name in model_card.FILES),
-            content_type="application/zip",
-            headers={"Content-Disposition": disposition},
-        )
+        files = zipped(run.folder / name for name in model_card.FILES)
+        return attachment(files, "application/zip", f"{self.project.name}-run-{run.pk}.zip")
 
 
 class JobCurves(ProjectView):

@@ -1,11 +1,10 @@
-from django.http import Http404, StreamingHttpResponse
+from django.http import Http404, HttpResponseBase
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
-from annotation.api.base import Download
+from annotation.api.base import Download, attachment
 from annotation.api.releases import ReleaseView
 from annotation.exporting import FORMATS, check_format, exported_files
 from annotation.formats.archives import zip_stream
@@ -18,18 +17,14 @@ class ReleaseExport(Download, ReleaseView):
         parameters=[OpenApiParameter("kind", str, OpenApiParameter.PATH, enum=KINDS)],
         responses={(200, "application/zip"): OpenApiTypes.BINARY},
     )
-    def get(self, request: Request, kind: str, **path: str) -> StreamingHttpResponse:
+    def get(self, request: Request, kind: str, **path: str) -> HttpResponseBase:
         """A zip of the release in this format, which is sent as it is made."""
         release = self.get_object()
         if kind not in KINDS:
             raise Http404(f"The formats are {', '.join(KINDS)}.")
         check_format(kind)
         name = f"{self.project.name}-release-{release.pk}-{kind}.zip"
-        return StreamingHttpResponse(
-            zip_stream(exported_files(release, kind)),
-            content_type="application/zip",
-            headers={"Content-Disposition": content_disposition_header(True, name)},
-        )
+        return attachment(zip_stream(exported_files(release, kind)), "application/zip", name)
 
 
 routes = [

@@ -1,7 +1,6 @@
 from django.db.models import QuerySet
-from django.http import FileResponse, Http404, StreamingHttpResponse
+from django.http import FileResponse, Http404, HttpResponseBase
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -9,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api import comparisons
-from annotation.api.base import Download, ProjectView
+from annotation.api.base import Download, ProjectView, attachment
 from annotation.api.jobs import accepted, starts_job
 from annotation.formats.release import zipped
 from annotation.models import Release, Role
@@ -40,14 +39,10 @@ class ReleaseList(ReleaseView, generics.ListAPIView[Release]):
 
 class ReleaseZip(Download, ReleaseView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    def get(self, request: Request, **path: str) -> StreamingHttpResponse:
+    def get(self, request: Request, **path: str) -> HttpResponseBase:
         release = self.get_object()
-        name = f"{self.project.name}-release-{release.pk}.zip"
-        return StreamingHttpResponse(
-            zipped(release.folder / name for name in release.file_names),
-            content_type="application/zip",
-            headers={"Content-Disposition": content_disposition_header(True, name)},
-        )
+        files = zipped(release.folder / name for name in release.file_names)
+        return attachment(files, "application/zip", f"{self.project.name}-release-{release.pk}.zip")
 
 
 class ReleaseFile(Download, ReleaseView):

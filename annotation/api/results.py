@@ -1,7 +1,6 @@
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -9,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import experiments
-from annotation.api.base import Download, ProjectView
+from annotation.api.base import Download, ProjectView, attachment
 from annotation.api.jobs import accepted, starts_job
 from annotation.evaluation import results
 from annotation.evaluation.sightings import note_download
@@ -68,11 +67,6 @@ class ScoreComparisonSerializer(serializers.Serializer[object]):
     p_value = serializers.FloatField()
 
 
-def _attachment(content: bytes, media_type: str, name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, media_type, headers=headers)
-
-
 class Scores(ProjectView, generics.ListAPIView[Score]):
     read_role = Role.REVIEWER
     serializer_class = ScoreSerializer
@@ -91,12 +85,12 @@ class Scores(ProjectView, generics.ListAPIView[Score]):
 
 class Predictions(Download, ProjectView):
     @extend_schema(responses={(200, "application/json"): OpenApiTypes.BINARY})
-    def get(self, request: Request, project: str, pk: int) -> HttpResponse:
+    def get(self, request: Request, project: str, pk: int) -> HttpResponseBase:
         """A score's answers, in GQA's submission format. It records that you saw them."""
         score = generics.get_object_or_404(Score, release__project=self.project, pk=pk)
         note_download(score, self.user)
         name = f"{project}-{score.split}-score-{pk}.json"
-        return _attachment(results.submission(score), "application/json", name)
+        return attachment(results.submission(score), "application/json", name)
 
 
 class ResultsView(ProjectView):
@@ -123,10 +117,10 @@ class Results(ResultsView):
 
 class ResultsCsv(Download, ResultsView):
     @extend_schema(parameters=[TableQuery], responses={(200, "text/csv"): OpenApiTypes.BINARY})
-    def get(self, request: Request, project: str) -> HttpResponse:
+    def get(self, request: Request, project: str) -> HttpResponseBase:
         table = self.table()
         name = f"{project}-{table.split}-results.csv"
-        return _attachment(results.table_csv(table), "text/csv; charset=utf-8", name)
+        return attachment(results.table_csv(table), "text/csv; charset=utf-8", name)
 
 
 class Comparison(ResultsView):

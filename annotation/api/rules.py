@@ -1,9 +1,8 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, status
@@ -11,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import rules
-from annotation.api.base import Download, Pages, ProjectView
+from annotation.api.base import Download, Pages, ProjectView, attachment
 from annotation.formats.tables import MEDIA_TYPES
 from annotation.importing.inputs import forget_uploads, keep_upload
 from annotation.language.senses import WAYS
@@ -153,14 +152,11 @@ class RuleImport(RuleView):
 
 class RuleSheet(Download, RuleView):
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
-    def get(self, request: Request, project: str, kind: str) -> HttpResponse:
+    def get(self, request: Request, project: str, kind: str) -> HttpResponseBase:
         if kind not in MEDIA_TYPES:
             raise Http404("Rules come as xlsx or csv.")
-        disposition = content_disposition_header(True, f"{project}-rules.{kind}")
         content = export_rules(self.project, kind)
-        return HttpResponse(
-            content, MEDIA_TYPES[kind], headers={"Content-Disposition": disposition}
-        )
+        return attachment(content, MEDIA_TYPES[kind], f"{project}-rules.{kind}")
 
 
 class RuleChanges(RuleView, generics.ListAPIView[RuleChange]):

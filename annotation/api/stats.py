@@ -1,15 +1,14 @@
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponseBase
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Download, ProjectView
+from annotation.api.base import Download, ProjectView, attachment
 from annotation.models import Role
 from annotation.statistics import statistics
 from annotation.statistics_tables import MEDIA_TYPES, tables
@@ -45,17 +44,13 @@ class StatsTable(Download, StatsView):
         ],
         responses={(200, media): OpenApiTypes.BINARY for media in MEDIA_TYPES.values()},
     )
-    def get(self, request: Request, project: str, table: str, kind: str) -> HttpResponse:
+    def get(self, request: Request, project: str, table: str, kind: str) -> HttpResponseBase:
         """One of the paper's tables, as CSV, Markdown or LaTeX."""
         found = tables(self.statistics(), self.project.language_name).get(table)
         if not (found and kind in MEDIA_TYPES):
             raise Http404("The tables are splits and answers, as csv, md or tex.")
-        disposition = content_disposition_header(True, f"{project}-{table}.{kind}")
-        return HttpResponse(
-            found.file(kind),
-            f"{MEDIA_TYPES[kind]}; charset=utf-8",
-            headers={"Content-Disposition": disposition},
-        )
+        media_type = f"{MEDIA_TYPES[kind]}; charset=utf-8"
+        return attachment(found.file(kind), media_type, f"{project}-{table}.{kind}")
 
 
 routes = [

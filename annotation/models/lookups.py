@@ -13,23 +13,23 @@ class Slot(Expression):
         super().__init__(BigIntegerField())
         self.place = place
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
 
 @ForeignObject.register_lookup
 @Field.register_lookup
-class Among(Lookup):  # type: ignore[type-arg]
+class Among(Lookup):
     lookup_name = "among"
     prepare_rhs = False
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         column, parameters = self.process_lhs(compiler, connection)
         test = (
             "IN (SELECT value FROM json_each(%s))" if connection.vendor == "sqlite" else "= ANY(%s)"
         )
         values = self.rhs if isinstance(self.rhs, Slot) else list(self.rhs)
-        return f"{column} {test}", [*parameters, as_parameter(values, connection)]
+        return f"{column} {test}", (*parameters, as_parameter(values, connection))
 
 
 def as_parameter(value: Any, connection: Any) -> Any:
