@@ -11,7 +11,7 @@ from annotation.errors import Refused
 from annotation.formats.checksums import Checksum
 from annotation.formats.edited_sheets import Edit, read_edits
 from annotation.language.folding import search_text
-from annotation.models import Batch, Item, Notice, Project, Revision, Route, Split, State
+from annotation.models import Batch, Item, Notice, Project, Revision, Route, Sighting, Split, State
 from annotation.normalising import Normaliser
 from annotation.progress import Progress
 from annotation.texts import ItemText, read_texts, with_texts
@@ -58,6 +58,8 @@ class EditImport:
         noticed = set(
             Notice.objects.filter(item__among=pks).values_list("item", "question", "answer")
         )
+        # Nobody knows who edited the sheet, so it may be one who saw a model's answer.
+        sighted = set(Sighting.objects.filter(item__among=pks).values_list("item", flat=True))
         revisions, notices = [], []
         for edit in edits:
             text = held.get(edit.question_id)
@@ -72,7 +74,7 @@ class EditImport:
             )
             if stands or _save_id(text, edit) in taken or (text.pk, *new) in noticed:
                 continue
-            if self._checksum(text) == edit.exported:
+            if self._checksum(text) == edit.exported and text.pk not in sighted:
                 revisions.append(self._revision(text, edit, path))
                 self.built_on[text.pk] = text.revision_id
             else:

@@ -9,6 +9,7 @@ from openpyxl import load_workbook
 from annotation.batches import undo_job
 from annotation.errors import Refused
 from annotation.evaluation.release_data import references
+from annotation.evaluation.sightings import reveal
 from annotation.exporting import exported_files
 from annotation.formats.gqa import lxmert_record
 from annotation.importing.edits import EditImport
@@ -153,3 +154,13 @@ def test_edits_are_uploaded_like_any_file(project, admin, client_of):
     with edited(project, q1="nera").open("rb") as file:
         sent = client_of(admin).post("/api/projects/gqa/imports/", {"edits": file}, "multipart")
     assert list(Job.objects.get(pk=sent.data["id"]).arguments["files"]) == ["edits"]
+
+
+def test_an_edit_of_a_test_item_whose_prediction_was_shown_goes_to_a_reviewer(project, ann, admin):
+    draw_sample(project.splits.get(), overlap=0)
+    save(project, ann, "q1")
+    reveal(project, ["q1"], admin)
+    assert load(project, edits=edited(project, q1="blu", q2="blu")) == {"edits": 1, "notices": 1}
+    assert notices() == [("q1", "blu")]
+    [scored] = references(release(project).folder, "testdev", "gold", "gold").examples
+    assert (scored.question_id, scored.answer) == ("q1", "nero")
