@@ -13,7 +13,6 @@ from annotation.evaluation.exams import UPLOAD, Entry, Exam, system_name
 from annotation.experiments import BASELINES, get_run
 from annotation.importing.inputs import forget_uploads
 from annotation.jobs.context import JobContext
-from annotation.language.grammar import Grammar
 from annotation.models import Run, Score
 from annotation.releases import current_release
 
@@ -97,7 +96,7 @@ class _Table:
         self.add(against, run.name, entry)
         if against == GOLD and not run.blind:
             self.add(SILVER, run.name, entry)
-            if type(self.context.project.answer_forms.grammar) is not Grammar:
+            if self.context.project.answer_forms.grammar.inflects:
                 self.add(GOLD, run.name, entry, inflect=True)
 
     def add_uploads(self) -> None:

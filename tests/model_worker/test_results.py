@@ -6,7 +6,7 @@ import pytest
 from annotation.evaluation.results import results_table
 from annotation.experiments import order_evaluation, order_table
 from annotation.jobs.running import run_delivered
-from annotation.models import Job, Score
+from annotation.models import Job, Project, Score
 from annotation.models.analyses import Analysis
 from tests.builders import COLOURS, changed, english, features, file_of, italian, load, run
 from tests.translation_worker.doubles import ScriptedEngine
@@ -75,6 +75,13 @@ def test_the_table_scores_every_system_on_the_same_items(
     assert Analysis.objects.get().score == italian_scores[0]
     run(order_table(validated, "testdev"))
     assert Score.objects.count() == 9
+
+
+def test_a_grammar_that_cannot_inflect_gets_no_row_for_it(validated, brief_run, knowing):
+    Project.objects.update(language="de")
+    brief_run(results="testdev")
+    assert Score.objects.filter(kind="run").count() == 2
+    assert not Score.objects.filter(inflected=True).exists()
 
 
 def test_workers_hand_translate_test_on_once_although_each_job_comes_twice(
