@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
 from inflection import singularize
 
-from annotation.formats.feature_store import FeatureStore
+from annotation.evaluation.origins import open_sets
 from annotation.models import Details, Project, SceneGraph
 from annotation.texts import ItemText
 
@@ -95,7 +94,7 @@ def _detected(project: Project, image_ids: set[str]) -> dict[str, list[Box]]:
     labels = project.object_labels.order_by("pk").last() if image_ids else None
     if not labels:
         return {}
-    store = _open_store(tuple(each.folder for each in project.feature_sets.filter(grid_model="")))
+    store = open_sets(project.feature_sets.filter(grid_model=""))
     return {
         image_id: [
             Box(labels.names[label], *sides)
@@ -105,8 +104,3 @@ def _detected(project: Project, image_ids: set[str]) -> dict[str, list[Box]]:
         for image_id in image_ids
         if image_id in store and (regions := store[image_id])
     }
-
-
-@lru_cache(maxsize=4)
-def _open_store(folders: tuple[Path, ...]) -> FeatureStore:
-    return FeatureStore(folders)

@@ -69,7 +69,7 @@ def write_export(release: Release, kind: str, out: Path, progress: Progress) -> 
         out.mkdir(parents=True, exist_ok=True)
         for name, content in exported_files(release, kind):
             progress.stage(f"Writing {name}")
-            part = out / f".{name}.part"
+            part = out / f".{name}.part"  # `durable.replacing` would make it private
             try:
                 with part.open("wb") as file:
                     for piece in content:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from annotation.chunking import chunks
 from annotation.database import locked, mark_changed
 from annotation.errors import Refused
 from annotation.formats.text import clean_id, clean_text
@@ -92,8 +91,7 @@ def rule_history(project: Project) -> list[FixRule]:
 
 def _known_ids(project: Project, question_ids: Sequence[str]) -> list[str]:
     ids = sorted({clean_id(each, "An exception") for each in question_ids})
-    for some in chunks(ids, 5000):
-        known = project.items.filter(question_id__in=some).values_list("question_id", flat=True)
-        if unknown := set(some) - set(known):
-            raise Refused(f"There is no item '{min(unknown)}' to make an exception of.")
+    known = project.items.filter(question_id__among=ids).values_list("question_id", flat=True)
+    if unknown := set(ids) - set(known):
+        raise Refused(f"There is no item '{min(unknown)}' to make an exception of.")
     return ids

@@ -1,21 +1,15 @@
 """A project's preferred terms. They change no text: a check warns when one is not followed."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from annotation.database import locked
 from annotation.errors import Refused
 from annotation.formats.text import clean_text
+from annotation.language.checks.base import Term
 from annotation.models import Project, User
 from annotation.models.fixes import GlossaryTerm
 
 MAX_TERM_LENGTH = 100
-
-
-class Term(NamedTuple):
-    english: str  # in lower case
-    preferred: str
-    avoid: tuple[str, ...]
 
 
 def glossary_terms(project: Project) -> list[Term]:

@@ -7,6 +7,8 @@ from typing import Any
 def only_data() -> dict[str, Any]:
     """Options for `from_pretrained`, with which no code of the model's or the hub's is run."""
     os.environ["USE_HUB_KERNELS"] = "NO"
+    # Else transformers asks the hub, from a noisy thread, to convert older checkpoints.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     return {
         "trust_remote_code": False,
         "weights_only": True,

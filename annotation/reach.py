@@ -16,7 +16,7 @@ from annotation.lessons import MachineText, lessons_of, machine_texts, splits_fo
 from annotation.models import Item, Photo, Project, State
 from annotation.rules import live_rules
 from annotation.stats import revised_items, until_next_batch
-from annotation.texts import ItemText, read_texts, with_texts
+from annotation.texts import ItemText, texts_of
 
 
 class Recurring(NamedTuple):
@@ -100,7 +100,7 @@ def reached_items(project: Project, fix: Fix, scope: Scope) -> list[int]:
 
 def previews(project: Project, fix: Fix, items: Sequence[int]) -> list[Preview]:
     """What this fix alone makes of each item's machine text."""
-    texts = list(read_texts(with_texts(Item.objects.filter(pk__in=items)).order_by("pk")))
+    texts = list(texts_of(items))
     photos = Photo.objects.filter(project=project, image_id__in={text.image_id for text in texts})
     newest = dict(photos.order_by("pk").values_list("image_id", "pk"))
 

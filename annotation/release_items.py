@@ -45,9 +45,8 @@ class ItemWriter:
                 lines.write(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE))
                 ids = (text.question_id, text.image_id)
                 states[item["state"]] += 1
-                best = item["gold"] or item["normalised"]
-                if best and item["state"] != State.EXCLUDED:
-                    answer = (item["canonical"] or "") if trains else best["answer"]
+                if best := files.exported_text(item):
+                    answer = files.exported_answer(item, best, trains)
                     best_file.append(lxmert_record(*ids, best["question"], answer))
                     if trains:
                         self.labels.add(answer)

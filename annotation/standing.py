@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from operator import attrgetter
 
-from annotation.chunking import chunks
 from annotation.models import Revision, State, Verdict
 
 
@@ -22,15 +22,15 @@ def state_after(earlier: Sequence[Revision], revision: Revision) -> str:
 
 def restate(item_pks: Iterable[int]) -> None:
     """Work the states out again, after revisions were undone or brought back."""
-    for pks in chunks(item_pks, 1000):
-        live = Revision.objects.filter(item__in=pks, undone_by=None).order_by("item", "pk")
-        for _, group in groupby(live, lambda revision: revision.item_id):
-            revisions = list(group)
-            for index, revision in enumerate(revisions):
-                state = state_after(revisions[:index], revision)
-                if state != revision.state:
-                    revision.state = state
-                    revision.save(update_fields=["state"])
+    live = Revision.objects.filter(item__among=list(item_pks), undone_by=None)
+    changed = []
+    for _, group in groupby(live.order_by("item", "pk").iterator(), attrgetter("item_id")):
+        revisions = list(group)
+        for index, revision in enumerate(revisions):
+            if (state := state_after(revisions[:index], revision)) != revision.state:
+                revision.state = state
+                changed.append(revision)
+    Revision.objects.bulk_update(changed, ["state"], 1000)
 
 
 def _same_hand(one: Revision, other: Revision) -> bool:

@@ -117,8 +117,8 @@ class TranslationCache:
 
     def get_many(self, keys: Sequence[str]) -> dict[str, str]:
         by_hash = {self._hash(key): key for key in keys}
-        found = CachedTranslation.objects.filter(key__in=by_hash).values_list("key", "output")
-        return {by_hash[hashed]: output for hashed, output in found}
+        found = CachedTranslation.objects.filter(key__among=list(by_hash))
+        return {by_hash[hashed]: output for hashed, output in found.values_list("key", "output")}
 
     def set_many(self, values: dict[str, str]) -> None:
         # In one order, or two workers that made the same outputs could wait for each other.

@@ -1,6 +1,5 @@
 """Weights from the hub or from a folder, with every tensor accounted for."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -20,8 +19,6 @@ from model_worker.model import Lxmert
 
 @contextmanager
 def fetching(name: str, option: str) -> Iterator[None]:
-    # Else transformers asks the hub, from a noisy thread, to convert older checkpoints.
-    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     try:

@@ -17,8 +17,6 @@ class Pretrained(NamedTuple):
 
 def load_pretrained(model: str, device: str = "cpu") -> Pretrained:
     """In half precision if the device is a GPU."""
-    # Else transformers asks the hub, from a noisy thread, to convert older checkpoints.
-    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     logging.disable_progress_bar()
     logging.set_verbosity(logging.CRITICAL)
     source = os.path.expanduser(model)  # noqa: PTH111 - Path would drop a leading "./"

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 from transformers import get_linear_schedule_with_warmup
 
+from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.faults import is_empty
 from annotation.progress import Progress
@@ -104,8 +105,6 @@ def _sentences(pairs: Sequence[tuple[str, str]], chance: random.Random) -> list[
 def _batches(examples: list[Example], chance: random.Random) -> Iterator[list[Example]]:
     """In random order, yet each of similar lengths."""
     shuffled = chance.sample(examples, len(examples))
-    pool = BATCH * BATCHES_SORTED_TOGETHER
-    for first in range(0, len(shuffled), pool):
-        ordered = sorted(shuffled[first : first + pool], key=lambda example: len(example[1]))
-        batches = [ordered[i : i + BATCH] for i in range(0, len(ordered), BATCH)]
+    for pool in chunks(shuffled, BATCH * BATCHES_SORTED_TOGETHER):
+        batches = list(chunks(sorted(pool, key=lambda example: len(example[1])), BATCH))
         yield from chance.sample(batches, len(batches))

@@ -18,6 +18,8 @@ from annotation.formats.json_records import read_records
 from annotation.models import Run, Score, SplitRole
 from annotation.progress import Progress
 
+SAW_SPLIT = "The run saw this split in training, so this is no test."
+
 Predict = Callable[[Run, Sequence[Example], FeatureStore], list[str]]  # a worker's
 
 
@@ -38,7 +40,7 @@ def from_run(run: Run, exam: Exam, predict: Predict, asked: list[Example] | None
     if len(visible) < len(asked):
         notes.append(f"Some photos have no region features from {run.feature_origin}.")
     if exam.split in run.seen_splits:
-        notes.append("The run saw this split in training, so this is no test.")
+        notes.append(SAW_SPLIT)
     if run.english != (exam.against == Score.Against.SOURCE):
         notes.append(f"The run learnt {'English' if run.english else 'the translation'} only.")
     given = predict(run, visible, features)

@@ -1,13 +1,12 @@
 """A run's folder as others receive it: files that transformers loads, and a model card."""
 
 import shutil
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-
-from tabulate import tabulate
 
 from annotation.durable import replacing
 from annotation.errors import Refused
-from annotation.formats.markdown import bullets
+from annotation.formats.markdown import bullets, table
 from annotation.models import Run
 
 CARD = "README.md"
@@ -93,13 +92,17 @@ def write_card(run: Run) -> None:
         regions=(BLIND if run.blind else REGIONS).format(
             dimensions=metrics["feature_dimensions"], origin=run.feature_origin
         ),
-        training=tabulate(training.items(), ["", ""], "github"),
+        training=_table(["", ""], training.items()),
         weights=bullets(metrics["weights"] + metrics["notes"]),
-        scores=tabulate(scores, heads, "github") if scores else "It has not been scored.",
+        scores=_table(heads, scores) if scores else "It has not been scored.",
         limits=bullets(limits),
     )
     with replacing(run.folder / CARD) as file:
         file.write_text(card, encoding="utf-8")
+
+
+def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return table(heads, ([*map(str, row)] for row in rows), ["left"] * len(heads))
 
 
 def export_run(run: Run, out: Path) -> None:

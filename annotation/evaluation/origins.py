@@ -25,7 +25,11 @@ def choose_origin(project: Project, asked: str | None) -> str:
 
 
 def features_of(sets: Iterable[FeatureSet], origin: str) -> FeatureStore:
-    return _open(tuple((each.folder, each.sha256) for each in sets if each.origin == origin))
+    return open_sets(each for each in sets if each.origin == origin)
+
+
+def open_sets(sets: Iterable[FeatureSet]) -> FeatureStore:
+    return _open(tuple((each.folder, each.sha256) for each in sets))
 
 
 @lru_cache(maxsize=4)

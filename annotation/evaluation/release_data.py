@@ -9,8 +9,7 @@ from typing import Literal
 from annotation.errors import Refused
 from annotation.evaluation.examples import Example
 from annotation.formats.feature_store import FeatureStore
-from annotation.formats.release import ReleasedItem, read_items
-from annotation.formats.release_changes import best_text
+from annotation.formats.release import ReleasedItem, best_text, read_items
 
 RANDOM_ROUTES = {"import", "sample"}
 PARTS: dict[str, Literal["gold", "normalised", "source"]] = {

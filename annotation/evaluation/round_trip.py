@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, TypedDict
 
 from annotation.errors import Refused
-from annotation.evaluation.entries import Predict, from_run
+from annotation.evaluation.entries import SAW_SPLIT, Predict, from_run
 from annotation.evaluation.exams import Entry, Exam
 from annotation.experiments import get_run
 from annotation.jobs.chain import cargo_from, hand_on
@@ -87,7 +87,7 @@ def to_target(
             project = context.project
             notes = [f"By {project.back_translation_model} and {project.translation_model}."]
             if exam.split in run.seen_splits:
-                notes.append("The run saw this split in training, so this is no test.")
+                notes.append(SAW_SPLIT)
             kind = Score.Kind.TRANSLATE_TEST
             exam.mark(context, Entry(_whole_name(run), kind, answers, notes, run))
     return {"release": trip["release"], "split": trip["split"]}

@@ -19,7 +19,7 @@ def reveal(project: Project, question_ids: Iterable[str], viewer: User) -> dict[
     holding = _held_tests(viewer).filter(item=OuterRef("pk"))
     shown: dict[str, Card] = {}
     for some in chunks(question_ids, 500):
-        free = project.items.filter(~Exists(holding), question_id__in=some)
+        free = project.items.filter(~Exists(holding), question_id__among=some)
         cards = item_cards(project, list(free.values_list("pk", flat=True)), viewer)
         seen = [_sighting(card, viewer) for card in cards if card.split in tests]
         Sighting.objects.bulk_create(seen, ignore_conflicts=True)

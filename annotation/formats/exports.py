@@ -1,6 +1,7 @@
 """A split of a release in the formats other than LXMERT's. Each file is made as it is read."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,14 @@ from annotation.formats import checksums, xlsx_writer
 from annotation.formats.archives import Streamed
 from annotation.formats.delimited import csv_stream
 from annotation.formats.parquet import parquet_stream
-from annotation.formats.release import ReleasedItem, Text, read_details, read_items
+from annotation.formats.release import (
+    ReleasedItem,
+    Text,
+    exported_answer,
+    exported_text,
+    read_details,
+    read_items,
+)
 from annotation.formats.sheets import Row
 
 _SHARED = ("question_id", "image_id", "question", "answer", "english_question", "english_answer")
@@ -24,12 +32,10 @@ PARQUET_COLUMNS = (
 
 
 def gqa_files(folder: Path, split: str, trains: bool) -> Iterator[Streamed]:
-    def best(item: ReleasedItem, text: Text) -> str:
-        return (item["canonical"] or "") if trains else text["answer"]
-
     def gold(item: ReleasedItem, text: Text) -> str | None:
         return text["answer"] if item["gold"] else None
 
+    best = partial(exported_answer, trains=trains)
     yield Streamed(f"{split}.json", _json_object(_official_records(folder, split, best)))
     yield Streamed(f"{split}_gold.json", _json_object(_official_records(folder, split, gold)))
 
@@ -57,13 +63,9 @@ def parquet_files(folder: Path, split: str, trains: bool) -> Iterator[Streamed]:
             *(item["canonical"], item["type"], item["state"], item["chosen_by"]),
         )
         for item in read_items(folder, [split])
-        if (text := _best_text(item))
+        if (text := exported_text(item))
     )
     yield Streamed(f"{split}.parquet", parquet_stream(PARQUET_COLUMNS, rows))
-
-
-def _best_text(item: ReleasedItem) -> Text | None:
-    return None if item["state"] == "excluded" else item["gold"] or item["normalised"]
 
 
 def _cells(text: Text | None) -> tuple[str | None, str | None]:
@@ -72,7 +74,7 @@ def _cells(text: Text | None) -> tuple[str | None, str | None]:
 
 def _sheet_rows(folder: Path, split: str) -> Iterator[Row]:
     for item in read_items(folder, [split]):
-        if text := _best_text(item):
+        if text := exported_text(item):
             question_id, state = item["question_id"], item["state"]
             checksum = checksums.Checksum.of(question_id, text["question"], text["answer"], state)
             cells = (question_id, item["image_id"], *_cells(text), *_cells(item["source"]))
@@ -88,7 +90,7 @@ def _official_records(
         fields: dict[str, Any] = {}
         if waiting and waiting[0] == item["question_id"]:
             fields, waiting = waiting[1], next(details, None)
-        if (text := _best_text(item)) and (answer := answer_of(item, text)) is not None:
+        if (text := exported_text(item)) and (answer := answer_of(item, text)) is not None:
             own = {"imageId": item["image_id"], "question": text["question"], "answer": answer}
             yield item["question_id"], own | fields
 

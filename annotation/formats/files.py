@@ -21,6 +21,7 @@ ALWAYS_UNPACKED_BYTES = 32 * 1024**2
 MAX_SHRINKING = 100
 MAX_BLANK_LINES = 2**20  # as many as a sheet has rows
 NOT_UTF8 = "it is not UTF-8; save it again as UTF-8"
+CUT_OFF = "the file stops in the middle; is the download cut off?"
 # How the files begin that people give by mistake.
 MISTAKES = {
     b"version https://git-lfs": "it is a Git LFS pointer; fetch the file with `git lfs pull`",

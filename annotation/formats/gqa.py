@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from annotation.errors import Refused
+from annotation.formats.nesting import TOO_DEEP
 from annotation.formats.text import clean_id, clean_text
 
 
@@ -99,4 +100,4 @@ def _to_json(record: dict[str, Any]) -> str:
     try:
         return orjson.dumps(record, option=orjson.OPT_SORT_KEYS).decode()
     except orjson.JSONEncodeError:
-        raise Refused("it is nested more than 254 levels deep") from None
+        raise Refused(TOO_DEEP) from None

@@ -6,7 +6,7 @@ from typing import IO, Any, TypeVar
 import orjson
 
 from annotation.errors import Refused
-from annotation.formats.files import NOT_UTF8, bounded_lines
+from annotation.formats.files import CUT_OFF, NOT_UTF8, bounded_lines
 
 Record = TypeVar("Record")
 MAX_LINE_MB = 1
@@ -29,5 +29,5 @@ def _explain(error: orjson.JSONDecodeError, line: bytes) -> str:
     if "surrogate" in error.msg:
         return "it holds a lone surrogate"
     if not line.endswith((b"\n", b"}")):
-        return "the file stops in the middle; is the download cut off?"
+        return CUT_OFF
     return f"it is not one JSON object ({error.msg})"

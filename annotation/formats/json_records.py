@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import ijson
 
 from annotation.errors import Refused
+from annotation.formats.files import CUT_OFF, NOT_UTF8
 from annotation.formats.nesting import depth_after
 
 Record = TypeVar("Record")
@@ -70,7 +71,7 @@ def _entries(source: _Source) -> Iterator[tuple[str | None, Any]]:
     if not start:
         raise Refused("it is empty")
     if b"\0" in start or start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        raise Refused("it is not UTF-8; save it again as UTF-8")
+        raise Refused(NOT_UTF8)
     if start.startswith(b"["):
         return zip(repeat(None), ijson.items(source, "item", use_float=True))
     if start.startswith(b"{"):
@@ -82,6 +83,6 @@ def _explain(parser_message: str) -> str:
     if "UTF8" in parser_message:
         return "the text is not UTF-8; save the file again as UTF-8"
     if "premature EOF" in parser_message:
-        return "the file stops in the middle; is the download cut off?"
+        return CUT_OFF
     cause = re.search(r"error: ([^\n\\]+)", parser_message)
     return f"it is not valid JSON ({cause[1].rstrip('.') if cause else parser_message})"

@@ -33,7 +33,7 @@ def read_photos(path: Path, progress: Progress) -> Iterator[PhotoFile]:
         if path.is_dir():
             yield from _read(
                 [
-                    (file.relative_to(path).as_posix(), partial(_open, file))
+                    (file.relative_to(path).as_posix(), partial(file.open, "rb"))
                     for file in sorted(path.rglob("*"))
                 ],
                 progress,
@@ -69,10 +69,6 @@ def _read(files: list[tuple[str, Opener]], progress: Progress) -> Iterator[Photo
             raise Refused(f"{name}: it is damaged, locked or not a photo") from None
         yield PhotoFile(image_id, ending, content)
         progress.advance()
-
-
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
 
 
 def _as_path(name: str) -> PurePosixPath:

@@ -37,6 +37,20 @@ class ReleasedItem(TypedDict):
     chosen_by: str | None
 
 
+def best_text(item: ReleasedItem | None) -> Text | None:
+    return (item["gold"] or item["normalised"]) if item else None
+
+
+def exported_text(item: ReleasedItem) -> Text | None:
+    """None for an item that the splits' files leave out."""
+    return None if item["state"] == "excluded" else best_text(item)
+
+
+def exported_answer(item: ReleasedItem, text: Text, trains: bool) -> str:
+    """A model learns labels, but is tested on the answers as they were validated."""
+    return (item["canonical"] or "") if trains else text["answer"]
+
+
 class JsonList:
     """Writes a JSON list as its records come, one to a line."""
 

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 import numpy as np
 import orjson
 
-from annotation.formats.release import ReleasedItem, Text
+from annotation.formats.release import ReleasedItem, Text, best_text
 from annotation.formats.release_lookup import Key, key_of
 from annotation.progress import Progress
 
@@ -43,10 +43,6 @@ class Change(NamedTuple):
     @property
     def texts(self) -> tuple[Text | None, Text | None]:
         return best_text(self.old), best_text(self.new)
-
-
-def best_text(item: ReleasedItem | None) -> Text | None:
-    return (item["gold"] or item["normalised"]) if item else None
 
 
 def write_index(

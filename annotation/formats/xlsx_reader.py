@@ -1,4 +1,8 @@
-"""Reads XLSX as a stream. The libraries keep a sheet's rows or its texts in memory as objects."""
+"""Reads XLSX as a stream.
+
+openpyxl, even read-only, and python-calamine keep a sheet's texts or rows in memory as objects:
+over 100 MB for 100,000 rows, where GQA's training split has 943,000. See docs/formats.md.
+"""
 
 import re
 import zipfile

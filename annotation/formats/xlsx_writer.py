@@ -1,4 +1,7 @@
-"""Writes XLSX as a stream, which no library does, so that a download begins at once."""
+"""Writes XLSX as a stream, so that a download begins at once.
+
+XlsxWriter and openpyxl write no byte of the zip until they have had the last row.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

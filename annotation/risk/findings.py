@@ -7,20 +7,19 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.errors import Refused
 from annotation.glossary import glossary_terms
-from annotation.language.checks.base import Finding, Pair, Term
+from annotation.language.checks.base import Finding, Pair
 from annotation.language.checks.checker import Checker
 from annotation.messages import gettext
 from annotation.models import Item, Project, Revision
 from annotation.models.checks import Hit
 from annotation.risk.variants import with_variants
-from annotation.texts import ItemText, read_texts, with_texts
+from annotation.texts import ItemText, texts_of
 
 Shown = tuple[ItemText, str, str]  # an item, and the question and answer to check
 
 
 def checker_for(project: Project) -> Checker:
-    terms = map(Term._make, glossary_terms(project))
-    return Checker(project.language, project.yes_word, project.no_word, terms)
+    return Checker(project.language, project.yes_word, project.no_word, glossary_terms(project))
 
 
 def pair_of(item: ItemText, question: str, answer: str) -> Pair:
@@ -28,7 +27,7 @@ def pair_of(item: ItemText, question: str, answer: str) -> Pair:
 
 
 def pairs_of(project: Project, shown: Sequence[Shown]) -> list[Pair]:
-    return with_variants(project, [(each[0].pk, pair_of(*each)) for each in shown])
+    return with_variants(project, [(each[0], pair_of(*each)) for each in shown])
 
 
 def findings_for(project: Project, shown: Sequence[Shown]) -> list[list[Finding]]:
@@ -37,7 +36,7 @@ def findings_for(project: Project, shown: Sequence[Shown]) -> list[list[Finding]
 
 
 def findings_while_typing(item: Item, question: str, answer: str) -> list[Finding]:
-    [text] = read_texts(with_texts(Item.objects.filter(pk=item.pk)))
+    [text] = texts_of([item.pk])
     return findings_for(item.project, [(text, question, answer)])[0]
 
 

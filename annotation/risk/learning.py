@@ -11,7 +11,7 @@ from annotation.chunking import chunks
 from annotation.jobs.context import JobContext
 from annotation.language.checks.base import Finding, Pair
 from annotation.language.checks.checker import Checker
-from annotation.models import Item, Project, Silver, State
+from annotation.models import Project, Silver, State
 from annotation.normalising import Normaliser
 from annotation.quality import BY_CHANCE
 from annotation.risk.curves import found_by_effort
@@ -20,7 +20,7 @@ from annotation.risk.findings import pair_of, pairs_of
 from annotation.risk.model import Example, RiskModel, cross_validated
 from annotation.risk.variants import count_variants
 from annotation.stats import revised_items
-from annotation.texts import ItemText, read_texts, with_texts
+from annotation.texts import ItemText, texts_of
 
 MOST_EXAMPLES = 20_000  # the newest
 FEWEST_CORRECTIONS = 20  # for a measured curve to mean anything
@@ -52,7 +52,7 @@ def learn(
     context.stage("Comparing translations")
     normaliser = Normaliser(context.project)
     judged = _judged(context.project, normaliser)
-    count_variants(context, [(each.item.pk, each.gold) for each in judged], normaliser.rules)
+    count_variants(context, [(each.item, each.gold) for each in judged], normaliser.rules)
 
     context.stage("Learning from gold", len(judged))
     examples, findings = [], []
@@ -83,12 +83,11 @@ def _judged(project: Project, normaliser: Normaliser) -> list[Judged]:
     newest = gold.order_by("-latest__pk").values_list(shown, flat=True)[:MOST_EXAMPLES]
     judged = []
     for pks in chunks(newest, AT_ONCE):
-        rows = Silver.objects.filter(pk__in=pks).values_list(
+        rows = Silver.objects.filter(pk__among=pks).values_list(
             "item", "question", "answer", "confidence"
         )
         silvers = {row[0]: row[1:] for row in rows}
-        items = read_texts(with_texts(Item.objects.filter(pk__in=silvers)).order_by("pk"))
-        for item in items:
+        for item in texts_of(silvers):
             question, answer, confidence = silvers[item.pk]
             ruled = normaliser.silver(item._replace(silver_question=question, silver_answer=answer))
             # What a rule now puts right is no longer a risk; what a person kept never was one.

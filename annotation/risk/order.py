@@ -25,17 +25,11 @@ REST = 4  # times as long as the last scoring took, so that other jobs get their
 REST_AFTER_FAILURE = timedelta(hours=1)
 
 
-def ranked(project: Project, items: QuerySet[Any]) -> QuerySet[Risk]:
-    """Walks down the index of risks and asks of each item, so the first few come at once."""
-    wanted = Exists(items.filter(pk=OuterRef("item")))
-    return Risk.objects.filter(wanted, project=project).order_by("-value", "item_id")
-
-
 def riskiest_first(project: Project, catalogue: Catalogue, wanted: Mask) -> Iterator[int]:
     """The keys of the wanted items. Those not yet scored come last, in the queue's order."""
-    scored = Risk.objects.filter(project=project).order_by("-value", "item_id")
+    scored = _by_risk(project).values_list("item", flat=True)
     left, start, size = wanted.copy(), 0, RANKED_AT_ONCE
-    while page := list(scored.values_list("item", flat=True)[start : start + size]):
+    while page := list(scored[start : start + size]):
         yield from catalogue.sift(page, left)
         left &= ~catalogue.among(page)
         start, size = start + size, 2 * size
@@ -46,14 +40,16 @@ def unvalidated_risks(project: Project, split: str = "") -> QuerySet[Any]:
     """Rows for `with_findings`, without the items that were settled since they were scored."""
     items = (get_split(project, split) if split else project).items.all()
     settled = revised_items(project).filter(latest__state__in=[State.GOLD, State.EXCLUDED])
-    risks = ranked(project, items).exclude(item__in=settled.values("pk"))
+    # Walking down the index of risks and asking of each item, the first few come at once.
+    risks = _by_risk(project).filter(Exists(items.filter(pk=OuterRef("item"))))
+    risks = risks.exclude(item__in=settled.values("pk"))
     return risks.values_list("item", "item__question_id", "value")
 
 
 def with_findings(rows: Iterable[tuple[int, str, float]]) -> Iterator[dict[str, Any]]:
     for some in chunks(rows, 2000):
         findings = defaultdict(list)
-        hits = Hit.objects.filter(item__in=[pk for pk, _, _ in some]).order_by("pk")
+        hits = Hit.objects.filter(item__among=[pk for pk, _, _ in some]).order_by("pk")
         for pk, check, field, message in hits.values_list("item", "check_id", "field", "message"):
             findings[pk].append({"check": check, "field": field, "message": message})
         for pk, question_id, risk in some:
@@ -91,6 +87,10 @@ def is_behind(scoring: Scoring, project: Project) -> bool:
 
 def last_scoring_job(project: Project) -> Job | None:
     return project.jobs.filter(kind=Job.Kind.CHECK).order_by("pk").last()
+
+
+def _by_risk(project: Project) -> QuerySet[Risk]:
+    return Risk.objects.filter(project=project).order_by("-value", "item_id")
 
 
 def _is_resting(project: Project) -> bool:

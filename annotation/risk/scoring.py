@@ -22,7 +22,7 @@ from annotation.risk.features import Describer
 from annotation.risk.findings import Shown, checker_for, pairs_of
 from annotation.risk.learning import AT_ONCE, describer_for, learn
 from annotation.risk.model import RiskModel
-from annotation.texts import read_texts, with_texts
+from annotation.texts import texts_of
 
 # With a thousand values, a million rows go into the index in runs rather than all over it.
 DIGITS = 3
@@ -76,8 +76,8 @@ class Scorer:
         for some in chunks(pks, AT_ONCE):
             risks, hits = self._rows(normaliser, some)
             with self.context.committing():
-                Risk.objects.filter(item__in=some).delete()
-                Hit.objects.filter(item__in=some).delete()
+                Risk.objects.filter(item__among=some).delete()
+                Hit.objects.filter(item__among=some).delete()
                 insert_rows(Risk, "item_id project_id value", risks)
                 insert_rows(Hit, "item_id project_id after_revision check_id field message", hits)
             self.context.advance(len(some))
@@ -85,7 +85,7 @@ class Scorer:
     def _rows(self, normaliser: Normaliser, pks: list[int]) -> tuple[list[Any], list[Any]]:
         project = self.context.project
         shown = _current_texts(normaliser, pks)
-        sure = Silver.objects.filter(pk__in=[item.silver_id or 0 for item, _, _ in shown])
+        sure = Silver.objects.filter(pk__among=[item.silver_id or 0 for item, _, _ in shown])
         confidence = dict(sure.exclude(confidence=None).values_list("item", "confidence"))
         risks, hits = [], []
         for (item, _, _), pair in zip(shown, pairs_of(project, shown), strict=True):
@@ -109,7 +109,7 @@ def _current_texts(normaliser: Normaliser, pks: list[int]) -> list[Shown]:
         (item, item.revised_question or "", item.revised_answer or "")
         if item.revision_id
         else (item, *normaliser.silver(item))
-        for item in read_texts(with_texts(Item.objects.filter(pk__in=pks)))
+        for item in texts_of(pks)
         if item.state not in (State.UNTRANSLATED, State.EXCLUDED)
     ]
 
@@ -121,5 +121,5 @@ def _forget_removed_items(context: JobContext) -> None:
         gone = table.objects.filter(is_gone, project=project).values_list("pk", flat=True)
         for pks in chunks(array("q", gone.iterator()), AT_ONCE):
             with context.committing():
-                table.objects.filter(pk__in=pks).delete()
+                table.objects.filter(pk__among=pks).delete()
     project.scorings.exclude(split__in=project.splits.all()).delete()

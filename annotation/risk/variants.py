@@ -10,27 +10,28 @@ from typing import Any
 from django.db.models import Count
 
 from annotation.blindness import half_judged
-from annotation.chunking import chunks
 from annotation.jobs.context import JobContext
 from annotation.language.checks.base import ANSWER, QUESTION, Pair, Wording
 from annotation.language.checks.consistency import RARER_BY
 from annotation.language.checks.english import is_yes_or_no
-from annotation.models import Item, Project, SplitRole
+from annotation.lessons import splits_for_testing
+from annotation.models import Project
 from annotation.models.checks import Variants
-from annotation.texts import with_texts
+from annotation.texts import ItemText, with_texts
 
 
 def count_variants(
-    context: JobContext, gold: Sequence[tuple[int, Pair]], ruled: Container[str]
+    context: JobContext, gold: Sequence[tuple[ItemText, Pair]], ruled: Container[str]
 ) -> None:
-    """`gold` holds items' keys and validated text; `ruled`, the English answers with a rule."""
+    """`gold` holds items and their validated text; `ruled`, the English answers with a rule."""
     validated: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(dict)
     project, rows = context.project, []
     secret = set(half_judged(project).values_list("pk", flat=True))
-    tests = _in_tests([pk for pk, _ in gold])
-    for pk, pair in gold:
-        for field, english, text in () if pk in secret else pair.fields():
-            validated[field, english].setdefault(text.strip(), []).append(pk)
+    test_splits = splits_for_testing(project)
+    tests = {item.pk for item, _ in gold if item.split_id in test_splits}
+    for item, pair in gold:
+        for field, english, text in () if item.pk in secret else pair.fields():
+            validated[field, english].setdefault(text.strip(), []).append(item.pk)
     for field in (QUESTION, ANSWER):
         for english, silver in _silver_wordings(project, field):
             context.advance(0)
@@ -51,14 +52,14 @@ def count_variants(
         Variants.objects.bulk_create(rows)
 
 
-def with_variants(project: Project, pairs: Sequence[tuple[int, Pair]]) -> list[Pair]:
+def with_variants(project: Project, pairs: Sequence[tuple[ItemText, Pair]]) -> list[Pair]:
     """Tell each item's pair how other items are worded.
 
     Its own gold is left out: a second judge must not see it, nor the model learn from it.
     Answers given to test items are shown on test items alone.
     """
     keys = {_key(english) for _, pair in pairs for english in pair[:2]}
-    rows = Variants.objects.filter(project=project, key__in=keys)
+    rows = Variants.objects.filter(project=project, key__among=list(keys))
     known = {
         (field, english): [
             (text, silver, set(items), rest) for text, silver, items, rest in wordings
@@ -66,25 +67,20 @@ def with_variants(project: Project, pairs: Sequence[tuple[int, Pair]]) -> list[P
         for field, english, wordings in rows.values_list("field", "english", "wordings")
     }
 
-    tests = _in_tests([pk for pk, _ in pairs]) if known else set()
+    test_splits = splits_for_testing(project) if known else set()
 
-    def others(pk: int, field: str, english: str) -> list[Wording]:
+    def others(item: ItemText, field: str, english: str) -> list[Wording]:
         found = known.get((field, english), ())
-        sees_all = field == QUESTION or pk in tests
+        sees_all = field == QUESTION or item.split_id in test_splits
         return [
-            Wording(text, silver, (len(items) if sees_all else outside_tests) - (pk in items))
+            Wording(text, silver, (len(items) if sees_all else outside_tests) - (item.pk in items))
             for text, silver, items, outside_tests in found
         ]
 
     return [
-        Pair(*pair[:4], others(pk, QUESTION, pair[0]), others(pk, ANSWER, pair[1]))
-        for pk, pair in pairs
+        Pair(*pair[:4], others(item, QUESTION, pair[0]), others(item, ANSWER, pair[1]))
+        for item, pair in pairs
     ]
-
-
-def _in_tests(pks: Sequence[int]) -> set[int]:
-    tests = Item.objects.filter(split__role=SplitRole.TEST).values_list("pk", flat=True)
-    return {pk for some in chunks(pks, 5000) for pk in tests.filter(pk__in=some)}
 
 
 def _silver_wordings(project: Project, field: str) -> Iterator[tuple[str, dict[str, int]]]:

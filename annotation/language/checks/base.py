@@ -43,7 +43,7 @@ class Pair(NamedTuple):
 
 
 class Term(NamedTuple):
-    english: str
+    english: str  # in lower case
     preferred: str
     avoid: tuple[str, ...] = ()
 
