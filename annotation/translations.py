@@ -1,18 +1,14 @@
-"""Asking for a translation, and choosing the items that it is for."""
+"""Asking for a translation, by a model that may be used for it."""
 
 from pathlib import Path
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
-from annotation.batches import sweep_abandoned
 from annotation.errors import Refused
-from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.jobs.requirements import require_models
-from annotation.jobs.sharing import divide
 from annotation.models import Batch, Job, Project, Silver, SplitRole
-from annotation.models.jobs import Chunk
 from annotation.models.tunings import Tuning
 from annotation.projects import get_split
 from annotation.proposals import refuse_second_proposal
@@ -83,70 +79,16 @@ def model_name(model: str) -> str:
     return Path(model).name if Path(model).is_absolute() else model
 
 
-def new_batch(job: Job, model: str, signature: str, again: bool, answers_only: bool) -> Batch:
-    tuning = find_tuning(job.project, model)
-    return Batch(
-        project=job.project,
-        job=job,
-        attempt=job.attempt,
-        # Releases credit the origin, so a tuned model names its base.
-        origin=f"{model} ({model_name(tuning.base)})" if tuning else model_name(model),
-        tuning=tuning,
-        signature=signature,
-        answers_only=answers_only,
-        proposed=again,
-        published=not again,  # so that translations can be reviewed as they arrive
-    )
-
-
-def plan(context: JobContext, batch: Batch, split: str | None, chunk_size: int) -> Batch | None:
-    """Store a new batch with its chunks, unless there is nothing to do or the job is resuming."""
-    project = context.project
-    if started := project.batches.filter(job=context.job).first():
-        return started
-    sweep_abandoned(project)
-    pks = to_translate(batch, split).values_list("pk", flat=True)
-    if not (chunks := divide(context.job, pks.iterator(), chunk_size)):
-        return None
-    with context.committing():
-        if batch.proposed:
-            refuse_second_proposal(project)
-        batch.save()
-        Chunk.objects.bulk_create(chunks)
-    return batch
-
-
-def to_translate(batch: Batch, split: str | None) -> QuerySet[Any]:
-    """English with no silver, or on which another engine failed. A proposal adds other silver."""
-    project = batch.project
-    if batch.answers_only:
-        items = with_english_answers(project)
-    else:
-        # Where only questions were imported, people wrote them.
-        human = Q(answers_only=True) | Q(pk__in=_imports_of_questions_only(project))
-        kept = project.batches.filter(Q(signature=batch.signature) | human)
-        missing, unjudged = Q(machine__pk=None), Q(latest__pk=None)
-        replaceable = unjudged & ~Q(made_in__in=kept)
-        if batch.proposed:
-            wanted = (missing & unjudged) | replaceable
-        else:
-            wanted = missing | (replaceable & Q(machine__method=Silver.Method.FAILED))
-        # Without the alias, Django would negate the condition with a subquery for each item.
-        items = with_texts(project.items.all()).alias(made_in=F("machine__batch"))
-        items = items.filter(wanted, english__pk__isnull=False)
-    return (items.filter(split=get_split(project, split)) if split else items).order_by("pk")
-
-
 def with_english_answers(project: Project) -> QuerySet[Any]:
     """Unvalidated items from imports that, like xGQA, translate only the questions."""
     return with_texts(project.items.all()).filter(
         Q(english__pk=None) | Q(english__answer=F("machine__answer")),
-        machine__batch__in=_imports_of_questions_only(project),
+        machine__batch__in=imports_of_questions_only(project),
         latest__pk=None,
     )
 
 
-def _imports_of_questions_only(project: Project) -> list[int]:
+def imports_of_questions_only(project: Project) -> list[int]:
     imports = project.batches.filter(published=True, signature="")
     return [batch.pk for batch in imports if _leaves_answers(project, batch)]
 

@@ -14,6 +14,7 @@ from annotation.jobs.running import handles
 from annotation.models import Batch, Job, Silver
 from annotation.models.jobs import Chunk
 from annotation.risk.order import keep_risk_fresh
+from annotation.translation_plans import new_batch, plan, to_translate
 from annotation.translation_store import (
     TranslationCache,
     UsualAnswers,
@@ -30,8 +31,8 @@ def translate(
     context: JobContext, split: str | None, model: str, prefix: str, again: bool, answers_only: bool
 ) -> dict[str, Any]:
     engine = load_translator(context, model, prefix)
-    new = translations.new_batch(context.job, model, engine.signature, again, answers_only)
-    if batch := translations.plan(context, new, split, pipeline.ITEMS_AT_ONCE):
+    new = new_batch(context.job, model, engine.signature, again, answers_only)
+    if batch := plan(context, new, split, pipeline.ITEMS_AT_ONCE):
         context.log(f"Translating on {engine.device} ({engine.description}).")
         _translate_chunks(context, engine, batch, split, sharing.lead(context, "Translating"))
     elif again or answers_only:
@@ -120,7 +121,7 @@ def _translate_chunks(
     context: JobContext, engine: Engine, batch: Batch, split: str | None, chunks: Iterable[Chunk]
 ) -> None:
     translator, usual = pair_translator(context, engine), UsualAnswers(batch)
-    wanted = translations.to_translate(batch, split)
+    wanted = to_translate(batch, split)
     for chunk in chunks:
         query = wanted.filter(pk__range=(chunk.first_item, chunk.last_item))
         items = read_wanted(query)
