@@ -29,7 +29,7 @@ class Request:
     skip: Sequence[str] = ()
     unskip: bool = False
     past_samples: bool = False  # serve the whole project although a sample is open
-    riskiest_first: bool = False  # serve the rest of the project by risk instead
+    riskiest_first: bool = False  # serve the rest of the project, or of a search, by risk
     filters: dict[str, Any] = field(default_factory=dict)  # serve what a search finds instead
     after: str = ""  # with filters: the question id to go on from
 
@@ -74,10 +74,10 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
 
 
 def _pool(project: Project, user: User, request: Request) -> pools.Pool:
+    if request.riskiest_first:
+        return pools.risk_pool(project, user, request.filters)
     if request.filters:
         return pools.search_pool(project, user, request.filters, request.after)
-    if request.riskiest_first:
-        return pools.risk_pool(project)
     sample = None if request.past_samples else pools.sample_pool(project)
     return sample or pools.project_pool(project)
 

@@ -67,10 +67,12 @@ def search_pool(project: Project, user: User, filters: dict[str, Any], after: st
     return Pool(Route.SEARCH, ahead, _any_seats, within=lambda pks: catalogue.sift(pks, found))
 
 
-def risk_pool(project: Project) -> Pool:
+def risk_pool(project: Project, user: User, filters: dict[str, Any]) -> Pool:
     catalogue = catalogue_of(project)
     # Taking a sample's worst items first would bias it for as long as it is unfinished.
     found = _untouched(catalogue) & ~catalogue.among(keys(_members(project.pk)))
+    if filters:
+        found &= matching(catalogue, project, user, **filters)
     return Pool(
         Route.RISK,
         riskiest_first(project, catalogue, found),

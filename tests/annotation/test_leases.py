@@ -196,3 +196,10 @@ def test_riskiest_first_leaves_open_samples_alone_and_counts_toward_no_estimate(
     assert not any(item.memberships.exists() for item in served)
     save(project, ann, "q8", question="Di che colore è?", route="risk")
     assert (text_of(project, "q8").chosen_by, edit_rate(project)) == ("risk", None)
+
+
+def test_riskiest_first_keeps_to_the_split_that_was_asked_for(project, ann):
+    load(project, "more", source=english(2, 7), target=italian(2, 7))
+    run(order_scoring(project))
+    served = take(project, ann, riskiest_first=True, filters={"split": "more"})
+    assert sorted(served) == ["q7", "q8"]
