@@ -1005,7 +1005,7 @@ class Migration(migrations.Migration):
                     "reason",
                     models.CharField(
                         choices=[
-                            ("other_gold", "An import brought another validated text"),
+                            ("other_gold", "An imported file has a different text"),
                             ("empty_text", "The question or answer is empty"),
                         ],
                         max_length=20,

@@ -90,7 +90,7 @@ class Notice(Batched):
     """Something for a reviewer that a job came across. It does not change the item's state."""
 
     class Reason(models.TextChoices):
-        OTHER_GOLD = "other_gold", "An import brought another validated text"
+        OTHER_GOLD = "other_gold", "An imported file has a different text"
         EMPTY_TEXT = "empty_text", "The question or answer is empty"
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="notices")
