@@ -4,24 +4,30 @@ import csv
 import io
 import math
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, nullcontext
 from itertools import chain
+from threading import Lock
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import connection, models, transaction
+from django.db import connection, connections, models, transaction
 from django.db.models.functions import Collate
 
 from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.models import Project
 
+# SQLite's writers do not queue: they sleep and try again, and one can lose every time.
+_turn = Lock()
+
 
 @contextmanager
 def locked(project: Project) -> Iterator[None]:
     """A transaction that runs alone in its project. SQLite's always do."""
-    with transaction.atomic():
+    takes_turns = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _turn if takes_turns else nullcontext(), transaction.atomic():
         if connection.features.has_select_for_update:
             Project.objects.select_for_update(no_key=True).get(pk=project.pk)
         yield
@@ -69,6 +75,27 @@ def insert_rows(model: type[models.Model], columns: str, rows: Sequence[Sequence
             )
             text.seek(0)
             cursor.copy_expert(f"COPY {table} FROM STDIN (FORMAT csv, NULL 'nan')", text, 2**20)
+
+
+@contextmanager
+def writing_behind() -> Iterator[Callable[[Callable[[], None]], None]]:
+    """Gives a function that runs writes in order. PostgreSQL stores one while the next is made."""
+    if connection.vendor == "sqlite" or connection.in_atomic_block:
+        yield lambda write: write()
+        return
+    last: list[Future[None]] = []
+
+    def run(write: Callable[[], None]) -> None:
+        if last:
+            last.pop().result()
+        last.append(thread.submit(write))
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            yield run
+            run(lambda: None)
+        finally:
+            thread.submit(connections.close_all)
 
 
 def insert_into_sqlite(

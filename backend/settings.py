@@ -97,9 +97,13 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "PRAGMA cache_size=-32000; PRAGMA wal_autocheckpoint=10000",
     }
 else:
-    # Compiling and parallel workers make short queries slow, and with a spinning disk's page cost
-    # it scans a million rows to join a thousand. The URL's own options come last, and so win.
-    _planner = "-c jit=off -c max_parallel_workers_per_gather=0 -c random_page_cost=1.1"
+    _planner = (
+        "-c jit=off -c max_parallel_workers_per_gather=0 "  # both make short queries slow
+        # Or else it scans a million rows to join a thousand: with a spinning disk's page cost,
+        # and wherever a query joins more than eight tables.
+        "-c random_page_cost=1.1 -c join_collapse_limit=11 -c from_collapse_limit=11"
+    )
+    # The URL's own options come last, and so win.
     options = DATABASES["default"].setdefault("OPTIONS", {})
     options["options"] = f"{_planner} {options.get('options', '')}".strip()
     options.setdefault("connect_timeout", 10)

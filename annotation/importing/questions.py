@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from django.db.models import Exists, OuterRef
 
 from annotation.catalogue.shelves import note_write, stock_shelves
 from annotation.chunking import chunks
-from annotation.database import insert_rows, update_statistics
+from annotation.database import insert_rows, update_statistics, writing_behind
 from annotation.importing.staging import Record, Staging
 from annotation.language.folding import search_text
 from annotation.models import (
@@ -38,6 +39,7 @@ TABLES: dict[str, tuple[Any, str]] = {
     "gold": (Revision, "question answer search_text canonical disagrees route"),
     "notices": (Notice, "question answer reason"),
 }
+Rows = dict[str, list[tuple[Any, ...]]]  # by table; each starts with its question id
 NOTHING_YET = ItemText._make([None] * len(ItemText._fields))
 
 
@@ -50,9 +52,10 @@ class QuestionImport:
 
     def write(self, staging: Staging, progress: Progress) -> None:
         progress.stage("Storing questions", staging.size)
-        for chunk in chunks(staging.by_item(), ITEMS_AT_ONCE):
-            self._write_chunk(staging, chunk)
-            progress.advance(sum(map(len, chunk)))
+        with writing_behind() as write:
+            for chunk in chunks(staging.by_item(), ITEMS_AT_ONCE):
+                write(partial(self._store, *self._compare(staging, chunk)))
+                progress.advance(sum(map(len, chunk)))
 
     def prepare(self, progress: Progress) -> None:
         """Before publishing, so that pages are quick from the first moment."""
@@ -77,14 +80,17 @@ class QuestionImport:
             revision.delete()
             self.added["gold"] -= 1
 
-    def _write_chunk(self, staging: Staging, chunk: list[dict[str, Record]]) -> None:
+    def _compare(
+        self, staging: Staging, chunk: list[dict[str, Record]]
+    ) -> tuple[dict[str, int], list[Record], Rows]:
+        """The keys of the known items, the new items, and the new rows."""
         firsts = [next(iter(parts.values())) for parts in chunk]
         items = self.project.items.filter(
             question_id__among=[first.question_id for first in firsts]
         )
         known = {text.question_id: text for text in read_texts(with_texts(items))}
         judged = self._judged_texts(known.values()) if "gold" in staging.paths else set()
-        rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        rows: Rows = defaultdict(list)
         for first, parts in zip(firsts, chunk, strict=True):
             held = known.get(first.question_id, NOTHING_YET)
             english = parts["source"].answer if "source" in parts else held.source_answer or ""
@@ -93,8 +99,11 @@ class QuestionImport:
                     raise staging.refusal(record, cause)
                 self._add_news(record, held, english, judged, rows)
         new = [first for first in firsts if first.question_id not in known]
+        return {text.question_id: text.pk for text in known.values()}, new, rows
+
+    def _store(self, known: dict[str, int], new: list[Record], rows: Rows) -> None:
         with transaction.atomic():
-            pks = {text.question_id: text.pk for text in known.values()} | self._insert_items(new)
+            pks = known | self._insert_items(new)
             for name, values in rows.items():
                 model, columns = TABLES[name]
                 keyed = [(self.batch.pk, pks[row[0]], *row[1:]) for row in values]
@@ -124,7 +133,7 @@ class QuestionImport:
         held: ItemText,
         english: str,
         judged: set[tuple[int, str, str]],
-        rows: dict[str, list[tuple[Any, ...]]],
+        rows: Rows,
     ) -> None:
         part, _, question_id, _, question, answer, kind, details = record
         text = (question_id, question, answer)
