@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from django.core.cache import cache
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from annotation.blindness import half_judged
 from annotation.catalogue import catalogue_of
 from annotation.models import Item, Photo, Project, Revision, State
+from annotation.models.batches import pending_batches
 from annotation.rules import live_rules
 from annotation.texts import with_texts
 
@@ -36,7 +37,8 @@ class SplitStats:
 def project_stats(project: Project) -> dict[str, SplitStats]:
     revised = revised_items(project).values_list("split")
     validated = dict(revised.filter(latest__state=State.GOLD).annotate(Count("pk")))
-    revisions = dict(revised.annotate(Count("revisions")))
+    published = ~Q(revisions__batch__in=pending_batches()) | Q(revisions__batch=None)
+    revisions = dict(revised.annotate(count=Count("revisions", filter=published)))
     bulk = until_next_batch(project, "counts", lambda: _bulk_counts(project))
     return {
         split.name: SplitStats(

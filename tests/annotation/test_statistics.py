@@ -4,9 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation.batches import undo_job, undoable_job
 from annotation.language.senses import Rule
 from annotation.rules import set_rule, set_undone
 from annotation.statistics import kept_share, statistics
+from annotation.stats import project_stats
+from tests.annotation.test_edits import edited
 from tests.builders import changed, italian, load, load_pairs, save
 
 
@@ -65,3 +68,11 @@ def test_the_kept_share_never_claims_more_than_the_distributions_overlap(items):
     ranked = (sorted(side.values(), reverse=True) for side in (source, target))
     assert 0 < kept <= sum(map(min, *ranked)) / len(items)
     assert (kept == 1) == (len(set(items)) == len(source) == len(target))
+
+
+def test_the_revisions_of_an_undone_import_are_not_counted(project, ann):
+    save(project, ann, "q1")
+    load(project, edits=edited(project, q1="blu"))
+    assert project_stats(project)["testdev"].revisions == 2
+    undo_job(undoable_job(project))
+    assert project_stats(project)["testdev"].revisions == 1
