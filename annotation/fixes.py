@@ -44,7 +44,7 @@ def apply_fix(
 ) -> FixRule:
     """With no list of exceptions, a new version keeps those of the one before."""
     if exceptions is not None:
-        exceptions = _known_ids(project, exceptions)
+        exceptions = _known_ids(project, fix, exceptions)
     splits = Scope(project).taught_by(fix)
     with locked(project):
         live = live_version(project, fix)
@@ -89,9 +89,11 @@ def rule_history(project: Project) -> list[FixRule]:
     return rules
 
 
-def _known_ids(project: Project, question_ids: Sequence[str]) -> list[str]:
+def _known_ids(project: Project, fix: Fix, question_ids: Sequence[str]) -> list[str]:
+    """An earlier exception stays one when its item is deleted: that may be imported again."""
     ids = sorted({clean_id(each, "An exception") for each in question_ids})
     known = project.items.filter(question_id__among=ids).values_list("question_id", flat=True)
-    if unknown := set(ids) - set(known):
+    live = live_version(project, fix)
+    if unknown := set(ids).difference(known, live.exceptions if live else ()):
         raise Refused(f"There is no item '{min(unknown)}' to make an exception of.")
     return ids

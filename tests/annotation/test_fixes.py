@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotation.deleting import delete
 from annotation.errors import Refused
 from annotation.fixes import apply_fix, checked_fix, rule_history, undo_rule
 from annotation.formats.gqa import lxmert_record
@@ -234,3 +235,11 @@ def test_a_release_holds_improved_silver_beside_untouched_gold(project, ann):
     assert (first, second) == ("Di che colore è la tazza 1?", "Di che colore è la scodella 2?")
     assert [each["question_id"] for each in exported(project, "testdev_gold.json")] == ["q1"]
     assert exported(project, "manifest.json")["fix_rules"][0]["new"] == "scodella"
+
+
+def test_a_rule_can_be_changed_after_one_of_its_exceptions_was_deleted(project, reviewer):
+    load(project, "train", source=english(3, 7), target=italian(3, 7))
+    fix = Fix("question", "cup", "tazza", "coppa")
+    apply_fix(project, reviewer, fix, ["q7"])
+    delete(project.splits.get(name="train"), "train")
+    assert apply_fix(project, reviewer, fix, ["q1", "q7"]).exceptions == ["q1", "q7"]
