@@ -15,6 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from annotation.errors import Refused
+from backend.backups.ids import last_ids
 from backend.backups.tables import columns, tables
 
 FORMAT = 1
@@ -33,6 +34,7 @@ def describe() -> dict[str, Any]:
         "home": str(settings.HOME),
         "migrations": sorted(map(".".join, MigrationRecorder(connection).applied_migrations())),
         "columns": {name: columns(table) for name, table in tables().items()},
+        "last_ids": last_ids(),
     }
 
 

@@ -17,6 +17,7 @@ from annotation.models import Project
 from annotation.progress import Progress
 from backend.backups import manifest, tables
 from backend.backups.backing_up import holds_data
+from backend.backups.ids import continue_after
 from backend.backups.paths import follow_home
 from backend.home import RESTORING, SECRET_KEY, SQLITE, start_lock
 
@@ -34,6 +35,7 @@ def restore(path: Path, progress: Progress) -> dict[str, Any]:
                 with tables.refilling():
                     rows = _write_tables(archive, progress)
                     progress.stage("Checking the tables")
+                continue_after(described["last_ids"])
                 follow_home(described["home"])
                 recover_restored_jobs()
                 # Before the commit, since a process reads the key before it settles a restore.

@@ -7,15 +7,21 @@ import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
+import psycopg2
 import pytest
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
+from annotation.batches import sweep_abandoned
+from annotation.deleting import delete
 from annotation.errors import Refused
 from annotation.experiments import order_evaluation
+from annotation.fixes import apply_fix
 from annotation.importing.job import order_import
+from annotation.language.fixes import Fix
 from annotation.models import Job, Project, Release, Revision, User
 from annotation.progress import Progress
 from annotation.projects import change_settings
@@ -25,7 +31,19 @@ from backend.backups.backing_up import back_up
 from backend.backups.paths import stored_folders
 from backend.backups.restoring import restore
 from tests.backend import servers
-from tests.builders import english, features, file_of, load, release, run, save, scratch
+from tests.builders import (
+    answers,
+    english,
+    exported,
+    features,
+    file_of,
+    italian,
+    load,
+    release,
+    run,
+    save,
+    scratch,
+)
 from tests.installation import Installation
 
 AWKWARD = ["", "nan", "\\N", "\\.", 'a,"b"\t\\n\r\n\\.\n', "100% è 🙂\u2028", "%s"]
@@ -67,8 +85,14 @@ def backup(worked_on, tmp_path):
 
 @pytest.fixture
 def empty_home(backup, settings, tmp_path):
+    return use_empty_home(settings, tmp_path)
+
+
+def use_empty_home(settings, tmp_path):
     """The tests' own database, emptied after the backup was made."""
     call_command("flush", interactive=False)
+    if connection.vendor == "sqlite":
+        connection.cursor().execute("DELETE FROM sqlite_sequence")
     settings.HOME = tmp_path / "empty"
     settings.HOME.mkdir()
     (settings.HOME / "vaglio.sqlite3").touch()
@@ -96,6 +120,8 @@ def test_every_table_and_file_goes_to_postgresql_and_back(worked_on, ann, vaglio
         save(worked_on, ann, "q2")
         newest = Revision.objects.filter(pk=Revision.objects.latest("pk").pk)
         newest.update(comment=text, seconds=math.inf)
+    gone = worked_on.splits.create(name="gone", batch=worked_on.batches.first()).pk
+    worked_on.splits.filter(pk=gone).delete()
     Job.objects.update(result={"texts": AWKWARD, "none": None})
     token, rows = new_token(ann), rows_in(servers.sharing_the_tests_database())
     assert set(rows) == set(connection.introspection.table_names()) - {"django_migrations"}
@@ -115,6 +141,9 @@ def test_every_table_and_file_goes_to_postgresql_and_back(worked_on, ann, vaglio
         assert "already holds accounts" in between.command("restore", file).stderr
         more = between("import", "gqa", "--split", "train", "--source", file_of(english(3, 7)))
         assert more["job"] == Job.objects.latest("pk").pk + 1
+        with closing(psycopg2.connect(database.url)) as other, other.cursor() as cursor:
+            cursor.execute("SELECT max(id) FROM annotation_split")
+            assert cursor.fetchone() == (gone + 1,)
     vaglio("restore", file)
 
     # The jobs name files in the tests' home.
@@ -126,6 +155,20 @@ def test_every_table_and_file_goes_to_postgresql_and_back(worked_on, ann, vaglio
     assert (vaglio.home / "secret_key").read_text() == settings.SECRET_KEY
     vaglio.serve("--no-workers")
     assert vaglio.api(token, "projects/gqa/items/")["count"] == 6
+
+
+def test_a_restored_project_gives_no_deleted_id_to_a_new_row(project, ann, settings, tmp_path):
+    """A rule names the test split that taught it by its id, and must not take another for it."""
+    save(project, ann, "q1", answer="scuro")
+    apply_fix(project, ann, Fix("answer", "black", "nero", "scuro"))
+    delete(deleted := project.splits.get(), "testdev")
+    sweep_abandoned(project)
+    back_up(file := tmp_path / "backup.zip", Progress())
+    use_empty_home(settings, tmp_path)
+    restore(file, Progress())
+    load(project, "train", source=english(), target=italian())
+    assert project.splits.get().pk > deleted.pk
+    assert answers(exported(project, "train.json"))["q1"] == "nero"
 
 
 def test_every_kind_of_column_is_one_that_the_round_trip_has_tried():
