@@ -7,6 +7,7 @@ from annotation.database import locked, mark_changed
 from annotation.errors import Refused
 from annotation.models import Batch, Job, Project
 from annotation.purging import purge
+from annotation.relabelling import relabel_after_english
 
 
 def undoable_job(project: Project) -> Job | None:
@@ -32,17 +33,22 @@ def undo_job(job: Job) -> None:
             if use := _use_of(batch):
                 raise Refused(f"Job {job.pk} cannot be undone, because {use}.")
         models.Release.feature_sets.through.objects.filter(featureset__batch__in=batches).delete()
+        undone = list(batches)
         batches.update(published=False)
+        for batch in undone:
+            relabel_after_english(batch)
         project.jobs.filter(pk=job.pk).update(state=Job.State.UNDONE)
         mark_changed(project, by_batch=True)
 
 
 def _use_of(batch: Batch) -> str | None:
-    work = models.Revision.objects.filter(batch=None, created_at__gte=batch.created_at)
-    touched = Q(item__batch=batch)
+    work = models.Revision.objects.filter(batch=None)
+    # These would be swept away with the batch, so no clock decides about them.
+    built_on = work.filter(Q(item__batch=batch) | Q(shown_silver__batch=batch))
+    touched = Q()
     for relation in ("source", "silvers", "revisions", "notices"):
         touched |= Q(**{f"item__{relation}__batch": batch})
-    if work.filter(touched).exists():
+    if built_on.exists() or work.filter(touched, created_at__gte=batch.created_at).exists():
         return "people have worked on its items"
     if models.SampleItem.objects.filter(item__batch=batch).exists():
         return "a sample was drawn from its items"

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db.models import Q
 from django.utils.translation import gettext
 
 from annotation.database import locked, mark_changed, validate
 from annotation.errors import Refused
 from annotation.language import language_tag
 from annotation.language.defaults import default_settings
-from annotation.models import Project, Split, SplitRole
+from annotation.models import Job, Project, Revision, Silver, Split, SplitRole
 from annotation.models.accounts import live_projects
+from annotation.relabelling import relabel_project
 
 DEFAULT_LANGUAGE = "it"
 
@@ -59,12 +61,10 @@ def change_settings(project: Project, **changes: str) -> Project:
     """A new language brings its defaults, except where `changes` says otherwise."""
     with locked(project):
         project.refresh_from_db()
-        before = _released_settings(project)
+        before, words = _released_settings(project), (project.yes_word, project.no_word)
         language = language_tag(changes.pop("language", project.language))
         if language != project.language:
-            if project.items.filter(silvers__isnull=False).exists() or (
-                project.items.filter(revisions__isnull=False).exists()
-            ):
+            if _holds_translations(project):
                 raise Refused(
                     f"This project already holds {project.language_name} text. "
                     "Create another project for another language."
@@ -77,9 +77,23 @@ def change_settings(project: Project, **changes: str) -> Project:
             setattr(project, field, value)
         validate(project)
         project.save()
-        if _released_settings(project) != before:
+        if (project.yes_word, project.no_word) != words:
+            relabel_project(project)
+            mark_changed(project, by_batch=True)  # any item's label may be another now
+        elif _released_settings(project) != before:
             mark_changed(project)
     return project
+
+
+def _holds_translations(project: Project) -> bool:
+    """What was undone does not count. What is proposed, or still being written, does."""
+    coming = Q(proposed=True) | Q(job__state=Job.State.RUNNING)
+    batches = project.batches.filter(Q(published=True) | coming)
+    held = Q(batch__in=batches) | Q(batch=None)
+    return any(
+        table.including_pending.filter(held, item__batch__in=batches).exists()
+        for table in (Silver, Revision)
+    )
 
 
 def _released_settings(project: Project) -> tuple[str, ...]:

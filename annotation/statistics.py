@@ -24,7 +24,7 @@ def statistics(project: Project, split: str | None = None) -> dict[str, Any]:
     """`split` narrows the frequent answers. The counts are always every split's."""
     chosen = get_split(project, split).name if split else None
     changes = project.rule_changes.filter(undone_at=None).values_list("pk", flat=True)
-    inputs = repr([chosen, project.yes_word, project.no_word, *changes])
+    inputs = repr([chosen, *changes])
     key = f"statistics-{hashlib.sha256(inputs.encode()).hexdigest()}"
     types, total, answers = until_next_batch(project, key, lambda: _under_rules(project, chosen))
     splits = {

@@ -16,6 +16,7 @@ from annotation.importing.zeros import refuse_lost_zeros
 from annotation.jobs.context import JobContext
 from annotation.models import Batch, Split
 from annotation.projects import get_split, role_from_name
+from annotation.relabelling import relabel_after_english
 
 Columns = Mapping[str, Mapping[str, str]]  # for each part, the heading of each unusual column
 
@@ -49,6 +50,8 @@ def write_import(
                 if texts:
                     texts.yield_to_people()
                 Batch.objects.filter(pk__in=filled).update(published=True)
+                if texts and texts.added["source"]:
+                    relabel_after_english(texts.batch)
                 mark_changed(context.project, by_batch=True)
     finally:
         for batch in written:

@@ -1,16 +1,19 @@
 import zipfile
+from datetime import timedelta
 from itertools import permutations
 
 import pytest
 from django.apps import apps
 from django.conf import settings
+from django.db.models import F
 
 from annotation.batches import undo_job
 from annotation.browsing import flagged_items
 from annotation.errors import Refused
+from annotation.formats.gqa import lxmert_record
 from annotation.importing import questions, writing
 from annotation.importing.photos import PhotoImport
-from annotation.models import Batch, Job, Photo, Project
+from annotation.models import Batch, Job, Photo, Project, Revision
 from annotation.projects import create_project
 from annotation.sampling import draw_sample
 from annotation.stats import project_stats
@@ -268,3 +271,24 @@ def test_no_zip_member_or_image_id_chooses_where_a_file_goes(empty_project):
     assert {photo.path for photo in Photo.objects.all()} == {stored}
     assert stored.is_relative_to(Photo.objects.first().batch.folder)
     assert project_stats(empty_project)["testdev"].images_missing == 1
+
+
+def test_a_gold_label_does_not_depend_on_whether_its_english_came_first(empty_project):
+    source = [lxmert_record("q1", "p1", "Is the table bare?", "covered")]
+    gold = [lxmert_record("q1", "p1", "E la tavola?", "coperta")]
+    load(empty_project, "train", gold=gold)
+    assert exported(empty_project, "trainval_label2ans.json") == ["coperta"]
+    load(empty_project, "train", source=source)
+    assert exported(empty_project, "trainval_label2ans.json") == ["coperto"]
+    undo_job(Job.objects.filter(kind="import").first())
+    assert exported(empty_project, "trainval_label2ans.json") == ["coperta"]
+
+
+@pytest.mark.parametrize("brought", ["the item", "its translation"])
+def test_a_save_keeps_its_import_although_the_database_s_clock_is_behind(project, ann, brought):
+    if brought == "its translation":
+        load(project, target=[changed(italian(1)[0], answer="blu")])
+    save(project, ann, "q1", **({"shown_silver": None} if brought == "the item" else {}))
+    Revision.objects.update(created_at=F("created_at") - timedelta(minutes=5))
+    with pytest.raises(Refused, match="people have worked on its items"):
+        undo_job(Job.objects.first())

@@ -1,12 +1,21 @@
 import pytest
 
+from annotation.batches import undo_job, undoable_job
+from annotation.clusters import all_clusters
+from annotation.deleting import delete
 from annotation.errors import Refused
 from annotation.language.defaults import default_settings
+from annotation.language.senses import Rule, Sense
 from annotation.models import Project
-from annotation.projects import change_settings, create_project, project_for_import, role_from_name
-from tests.builders import (
-    load,
+from annotation.projects import (
+    change_settings,
+    create_project,
+    project_for_import,
+    role_from_name,
+    set_split_role,
 )
+from annotation.rules import set_rule
+from tests.builders import answers, english, exported, italian, load, load_pairs, save
 
 
 @pytest.mark.parametrize(
@@ -59,3 +68,24 @@ def test_a_failed_first_import_leaves_no_project(empty_project):
     with pytest.raises(Refused), project_for_import("new", None) as project:
         load(project, source=b"[")
     assert not Project.objects.filter(name="new").exists()
+
+
+def test_a_wrong_language_can_be_changed_once_its_import_is_undone(project):
+    load(project, "train", source=english(3, 7))
+    load(project, "train", target=italian(3, 7), gold=italian(1, 7))
+    delete(project.splits.get(name="testdev"), "testdev")
+    undo_job(undoable_job(project))
+    assert change_settings(project, language="de").yes_word == "ja"
+
+
+def test_another_word_for_yes_reaches_gold_labels_clusters_and_the_next_release(empty_project, ann):
+    load_pairs(empty_project, [("Is it red?", "yes", "È rosso?", "Si")] * 2)
+    set_split_role(empty_project.splits.get(), "training")
+    senses = (Sense("items", ("n9",), "certo"), Sense("variants", (), "sì"))
+    set_rule(empty_project, ann, "yes", Rule(senses=senses))
+    save(empty_project, ann, "n0")
+    assert answers(exported(empty_project, "testdev.json")) == {"n0": "si", "n1": "Si"}
+    assert all_clusters(empty_project)[0].labels == {"Si": 2}
+    change_settings(empty_project, yes_word="sì")
+    assert answers(exported(empty_project, "testdev.json")) == {"n0": "sì", "n1": "sì"}
+    assert all_clusters(empty_project)[0].labels == {"sì": 2}
