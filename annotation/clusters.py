@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from annotation.caching import until_next_batch
 from annotation.catalogue import Keys, catalogue_of
 from annotation.catalogue.shelves import Kind
 from annotation.errors import Refused
@@ -13,7 +14,6 @@ from annotation.language.senses import Rule, Use
 from annotation.models import AnswerRule, Project, Split
 from annotation.normalising import Normaliser
 from annotation.rules import live_rules
-from annotation.stats import until_next_batch
 from annotation.texts import texts_of
 
 RARE = 2  # The paper leaves alone answers with no more questions than this.

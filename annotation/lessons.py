@@ -12,6 +12,7 @@ from uuid import uuid4
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
+from annotation.caching import until_next_batch
 from annotation.catalogue import catalogue_of
 from annotation.chunking import chunks
 from annotation.language.alignment import Alignment
@@ -20,7 +21,7 @@ from annotation.language.fixes import Fix
 from annotation.language.memory import Memory, Offer, Shown
 from annotation.models import Item, Job, Project, Revision, Split, SplitRole, State
 from annotation.prepared import keys, prepared
-from annotation.stats import item_count, until_next_batch
+from annotation.stats import item_count
 from annotation.texts import translated
 
 SAMPLE_SIZE = 20_000

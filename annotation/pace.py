@@ -20,8 +20,8 @@ from annotation.models import (
 )
 from annotation.pools import wanting_judgement
 from annotation.prepared import keys, prepared
-from annotation.stats import item_count, revised_items
-from annotation.texts import latest_revisions
+from annotation.stats import item_count
+from annotation.texts import latest_revisions, revised_items
 
 RECENT_SAVES = 200
 BREAK_SECONDS = 120  # an item that took longer was left on the screen

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from annotation.caching import until_next_batch
 from annotation.catalogue import Catalogue, Mask, catalogue_of
 from annotation.chunking import chunks
 from annotation.improving import live_fix_rules, stays_in_tests
@@ -15,8 +16,7 @@ from annotation.language.phrases import fixed_parts
 from annotation.lessons import MachineText, lessons_of, machine_texts, splits_for_testing
 from annotation.models import Item, Photo, Project, State
 from annotation.rules import live_rules
-from annotation.stats import revised_items, until_next_batch
-from annotation.texts import ItemText, texts_of
+from annotation.texts import ItemText, revised_items, texts_of
 
 
 class Recurring(NamedTuple):

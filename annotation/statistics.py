@@ -8,11 +8,12 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
+from annotation.caching import until_next_batch
 from annotation.catalogue import catalogue_of
 from annotation.clusters import Cluster, all_clusters, unpaired_forms
 from annotation.models import Project
 from annotation.projects import get_split
-from annotation.stats import project_stats, until_next_batch
+from annotation.stats import project_stats
 
 TOP = 50
 SUMMED = ("items", "silver", "validated")

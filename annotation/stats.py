@@ -1,21 +1,19 @@
 """A project's counts, by split."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
 
-from django.core.cache import cache
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 
 from annotation.blindness import half_judged
+from annotation.caching import until_next_batch
 from annotation.catalogue import catalogue_of
-from annotation.models import Item, Photo, Project, Revision, State
+from annotation.models import Photo, Project, Revision, State
 from annotation.models.batches import pending_batches
 from annotation.rules import live_rules
-from annotation.texts import with_texts
+from annotation.texts import revised_items
 
-T = TypeVar("T")
 MOST_VALUES = 4000
 
 
@@ -55,12 +53,6 @@ def item_count(project: Project) -> int:
     return len(catalogue_of(project).pks)
 
 
-def revised_items(project: Project) -> QuerySet[Any]:
-    """Found from the revisions, which are few, not from the items, which are many."""
-    revised = Revision.objects.values("item")
-    return with_texts(Item.objects.filter(pk__in=revised, batch__project=project))
-
-
 def answer_vocabulary(project: Project) -> list[str]:
     """The rules' labels, then machine and validated answers, the most frequent first."""
     typed = Revision.objects.filter(item__project=project, undone_by=None, state=State.GOLD)
@@ -86,12 +78,6 @@ def _census_of(project: Project, field: str) -> Counter[str]:
 def _by_frequency(counts: Mapping[str, int]) -> list[str]:
     ranked = sorted(counts, key=lambda value: (-counts[value], value))
     return [value for value in ranked[:MOST_VALUES] if value.strip()]
-
-
-def until_next_batch(project: Project, name: str, count: Callable[[], T]) -> T:
-    """For what is slow to work out, and changes only with an import or a translation."""
-    version = Project.objects.values_list("bulk_version", flat=True).get(pk=project.pk)
-    return cast(T, cache.get_or_set(f"{name}-{project.pk}", count, None, version=version))
 
 
 def _bulk_counts(project: Project) -> dict[int, dict[str, int]]:

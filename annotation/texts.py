@@ -17,7 +17,7 @@ from django.db.models import (
 from django.db.models.lookups import Exact
 
 from annotation.chunking import chunks
-from annotation.models import Item, Revision, Route, SampleItem, Silver
+from annotation.models import Item, Project, Revision, Route, SampleItem, Silver
 from annotation.models.batches import pending_batches
 from annotation.prepared import prepared
 
@@ -80,6 +80,12 @@ def latest_revisions() -> QuerySet[Revision]:
     """Each item's newest that was not undone."""
     live = Revision.objects.filter(undone_by=None)
     return live.filter(~Exists(live.filter(item=OuterRef("item"), pk__gt=OuterRef("pk"))))
+
+
+def revised_items(project: Project) -> QuerySet[Any]:
+    """Found from the revisions, which are few, not from the items, which are many."""
+    revised = Revision.objects.values("item")
+    return with_texts(Item.objects.filter(pk__in=revised, batch__project=project))
 
 
 @prepared

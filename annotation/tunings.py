@@ -17,7 +17,7 @@ from annotation.models import Job, Project, SplitRole, State
 from annotation.models.tunings import Tuning
 from annotation.projects import change_settings
 from annotation.seeds import check_seed
-from annotation.stats import revised_items
+from annotation.texts import revised_items
 from annotation.translation_store import answer_report
 from annotation.translations import choose_model, find_tuning, model_name, order_translation
 

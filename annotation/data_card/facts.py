@@ -9,7 +9,7 @@ from annotation.models import Project, Route, SampleItem, State
 from annotation.models.samples import Audit
 from annotation.quality import quality_report, random_samples
 from annotation.reliability import project_agreement
-from annotation.stats import revised_items
+from annotation.texts import revised_items
 
 DIGITS = 4  # machines differ in the last ones
 

@@ -19,8 +19,7 @@ from annotation.risk.features import Describer
 from annotation.risk.findings import pair_of, pairs_of
 from annotation.risk.model import Example, RiskModel, cross_validated
 from annotation.risk.variants import count_variants
-from annotation.stats import revised_items
-from annotation.texts import ItemText, texts_of
+from annotation.texts import ItemText, revised_items, texts_of
 
 MOST_EXAMPLES = 20_000  # the newest
 FEWEST_CORRECTIONS = 20  # for a measured curve to mean anything

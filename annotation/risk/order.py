@@ -16,7 +16,7 @@ from annotation.models import Job, Project, State
 from annotation.models.checks import Hit, Risk, Scoring
 from annotation.projects import get_split
 from annotation.risk.scoring import order_scoring
-from annotation.stats import revised_items
+from annotation.texts import revised_items
 
 RANKED_AT_ONCE = 2000
 FEWEST_CHANGES = 20
