@@ -91,6 +91,13 @@ def page_of(live_server, empty_project, requests_ended, new_page, client_of):
     return visit
 
 
+def intercept(page, pattern, handler, **options):
+    """`page.route` returns before a busy page has heard of it, and requests then get through."""
+    page.route("**/intercepted", lambda route: route.fulfill(status=204))
+    eventually(lambda: page.evaluate("async () => (await fetch('/intercepted')).status === 204"))
+    page.route(pattern, handler, **options)
+
+
 def on_show(page):
     return page.locator("[data-question-id]").get_attribute("data-question-id")
 

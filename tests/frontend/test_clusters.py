@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from annotation.language.senses import Rule, Sense
 from annotation.rules import live_rules, set_rule
 from tests.builders import load_pairs
-from tests.frontend.conftest import all_stored, press
+from tests.frontend.conftest import all_stored, intercept, press
 
 CLUSTERS = {
     "white": ["bianca", "bianca", "bianche", "Bianca", "bianca", "bianca"],
@@ -56,7 +56,7 @@ def test_a_cluster_is_accepted_split_picked_or_typed_and_can_be_undone(page, emp
 def test_work_done_offline_survives_a_reload_and_a_stale_rule_shows_both(
     page, empty_project, admin
 ):
-    page.route("**/rules/", lambda route: route.abort())
+    intercept(page, "**/rules/", lambda route: route.abort())
     press(page, "3", "Enter", "2", "Enter", "a")
     page.keyboard.type("canap")
     set_rule(empty_project, admin, "bat", Rule("mazza"))

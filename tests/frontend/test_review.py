@@ -10,7 +10,7 @@ from tests.builders import (
     load,
     text_of,
 )
-from tests.frontend.conftest import all_stored, on_show, press
+from tests.frontend.conftest import all_stored, intercept, on_show, press
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def test_flagging_and_skipping_lead_to_an_end_that_says_what_is_left(page, proje
 
 def test_a_photo_that_failed_to_load_comes_back(project, ann, page_of):
     page = page_of(ann, "/projects/gqa/")
-    page.route("**/photos/**", lambda route: route.abort())
+    intercept(page, "**/photos/**", lambda route: route.abort())
     page.goto("/projects/gqa/review/")
     photo = page.locator("img[data-image-id]")
     expect(photo).to_have_js_property("complete", True)
