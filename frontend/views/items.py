@@ -25,7 +25,6 @@ def review(request: SignedInRequest, project: Project) -> Context:
     filters = from_address(request, FilterSerializer)
     return {
         "reasons": FlagReason.choices,
-        "filters": filters,
         "found": _to_review(request, project, filters) if filters else None,
         "setup": {
             "project": project.name,

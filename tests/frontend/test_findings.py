@@ -14,7 +14,9 @@ def project(empty_project):
     return empty_project
 
 
-def test_a_warning_comes_while_typing_is_dismissed_and_blocks_nothing(project, ann, page_of):
+def test_a_warning_comes_while_typing_is_dismissed_for_good_and_blocks_nothing(
+    project, ann, page_of
+):
     page = page_of(ann)
     page.wait_for_selector("[data-question-id]")
     warnings = page.locator("#findings li")
@@ -29,9 +31,16 @@ def test_a_warning_comes_while_typing_is_dismissed_and_blocks_nothing(project, a
     expect(warnings).to_contain_text("The question mark is missing.")
     warnings.get_by_role("button", name="Dismiss").click()
     expect(warnings).to_have_count(0)
+    with page.expect_response("**/findings/"):
+        page.reload()
+    page.fill("[name=answer]", "")
+    expect(warnings).to_contain_text(["empty"])
+    expect(warnings).to_have_count(1)
+    page.fill("[name=answer]", "bianca")
     page.keyboard.press("Enter")
     all_stored(page)
     assert text_of(project, "q1").revised_question.endswith("<b>..")
+    assert page.evaluate("localStorage.length") == 0
 
 
 def test_the_risk_page_scores_and_leads_to_a_checks_hits(project, reviewer, page_of):

@@ -22,7 +22,7 @@ from tests.builders import (
     text_of,
 )
 from tests.conftest import PASSWORD
-from tests.frontend.conftest import all_stored, on_show, sign_in
+from tests.frontend.conftest import all_stored, intercept, on_show, sign_in
 from tests.installation import eventually
 
 
@@ -40,7 +40,7 @@ def stored():
 def test_corrections_made_offline_arrive_once_after_a_reload(project, ann, page_of):
     page = page_of(ann)
     on_show(page)
-    page.route("**", lambda route: route.abort("internetdisconnected"))
+    intercept(page, "**", lambda route: route.abort("internetdisconnected"))
     made = [(correct(page, answer), answer, "ann") for answer in ("una", "due", "tre")]
     expect(page.locator("#recent .badge")).to_have_text(["waiting"] * 3)
     with pytest.raises(Error, match="ERR_INTERNET_DISCONNECTED"):
@@ -54,13 +54,25 @@ def test_corrections_made_offline_arrive_once_after_a_reload(project, ann, page_
     assert stored() == sorted(made)
 
 
+def test_a_save_that_the_server_has_counted_but_not_confirmed_counts_once(project, ann, page_of):
+    page = page_of(ann)
+    on_show(page)
+    unanswered = []
+    intercept(page, "**/revisions/", lambda route: unanswered.append(route.fetch()))
+    correct(page, "una")
+    eventually(lambda: page.wait_for_timeout(20) or unanswered)
+    page.keyboard.type("sssss")  # skipping asks the server how things stand
+    expect(page.locator("[data-action=unskip]")).to_contain_text("the 5 items")
+    expect(page.locator("#progress-text")).to_have_text("1 of 6 in the project")
+
+
 def test_a_save_whose_answer_was_lost_is_stored_once(project, ann, page_of):
     def lose_the_answer(route):
         route.fetch()
         route.abort()
 
     page = page_of(ann)
-    page.route("**/revisions/", lose_the_answer, times=2)
+    intercept(page, "**/revisions/", lose_the_answer, times=2)
     question_id = correct(page, "una")
     all_stored(page)
     assert stored() == [(question_id, "una", "ann")]
@@ -68,7 +80,9 @@ def test_a_save_whose_answer_was_lost_is_stored_once(project, ann, page_of):
 
 def test_a_portals_page_does_not_pass_for_a_confirmation(project, ann, page_of):
     page = page_of(ann)
-    page.route("**/revisions/", lambda route: route.fulfill(body="<h1>Hotel wifi</h1>"), times=1)
+    intercept(
+        page, "**/revisions/", lambda route: route.fulfill(body="<h1>Hotel wifi</h1>"), times=1
+    )
     question_id = correct(page, "una")
     all_stored(page)
     assert stored() == [(question_id, "una", "ann")]

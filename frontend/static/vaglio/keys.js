@@ -57,3 +57,17 @@ export function bindKeys(keys, act) {
     byId("keys").append(element("dt", {}, element("kbd", {}, key === "Enter" ? gettext("Enter") : key)), element("dd", {}, meaning));
   }
 }
+
+/**
+ * A button that `bindKeys` answers to.
+ * @param {string} action
+ * @param {number} value
+ * @param {Record<string, unknown>} properties
+ * @param {...(Node | string)} content
+ * @returns {HTMLElement}
+ */
+export function actionButton(action, value, properties, ...content) {
+  const button = element("button", { type: "button", value, ...properties }, ...content);
+  button.dataset.action = action;
+  return button;
+}

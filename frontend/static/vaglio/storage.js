@@ -17,6 +17,14 @@ export class Shelf {
 
   /**
    * @param {string} key
+   * @returns {?Value}
+   */
+  get(key) {
+    return JSON.parse(localStorage.getItem(this.prefix + key));
+  }
+
+  /**
+   * @param {string} key
    * @param {Value} value
    */
   put(key, value) {

@@ -129,7 +129,7 @@ export class Deck extends EventTarget {
     // A save from before a reload may still be on its way.
     const waiting = outbox.entries.filter(({ url, english }) => url === this.setup.rules && english === cluster.english);
     const slot = { cluster, sent: waiting.map((entry) => entry.body) };
-    const kept = this.drafts.all().find(({ english }) => english === cluster.english);
+    const kept = this.drafts.get(cluster.english);
     return { ...slot, draft: kept?.draft ?? standingRule(slot) };
   }
 }

@@ -5,8 +5,9 @@ import { bindKeys } from "../keys.js";
 import { openProblem, savesInWords } from "../outbox-notices.js";
 import { outbox } from "../outbox.js";
 import { storing } from "../storage.js";
-import { Deck, isDecided, standingRule } from "./deck.js";
-import { exampleParts, translated } from "./examples.js";
+import { Deck, standingRule } from "./deck.js";
+import { field, showDraft } from "./draft.js";
+import { exampleParts } from "./examples.js";
 import { openSplit } from "./split.js";
 
 /** @type {import("../keys.js").Key[]} */
@@ -23,11 +24,9 @@ const KEYS = [
   ["C", "conflict", "Look at a save that could not be stored"],
   ["?", "help", "Show these keys"],
 ];
-const WAYS = { form: "translated as", type: "questions of type", words: "questions with", variants: "its variants" };
 const PREPARED_AHEAD = 4;
 
 const bench = byId("bench");
-const field = byId("editor").elements.canonical;
 const deck = new Deck(JSON.parse(byId("queue").textContent), bench.dataset);
 /** @type {Map<import("./deck.js").Slot, HTMLElement[]>} Built early, so that their photos load. */
 let galleries = new Map();
@@ -64,66 +63,6 @@ function showCluster(slot) {
   byId("items-link").textContent = counted(items, "item");
   for (const link of bench.querySelectorAll("[data-base]")) link.href = link.dataset.base + encodeURIComponent(english);
   byId("examples").replaceChildren(...galleries.get(slot));
-}
-
-/** @param {import("./deck.js").Slot} slot */
-function showDraft(slot) {
-  const { cluster, draft: { canonical, senses } } = slot;
-  if (field.value !== canonical) field.value = canonical;
-  byId("canonical-label").textContent = senses.length ? "Canonical form of the rest" : "Canonical form";
-  byId("reason").textContent = reasonFor(slot);
-  const cautions = cautionsFor(slot);
-  Object.assign(byId("cautions"), { hidden: !cautions.length, textContent: cautions.join("\n") });
-  byId("forms").replaceChildren(...cluster.forms.map(({ text, items, canonical: plain }, index) => element("li", {}, actionButton(
-    "pick", index + 1, { ariaPressed: String(plain === canonical) },
-    element("kbd", { hidden: index > 8 }, String(index + 1)), translated("b", text), element("small", {}, items.toLocaleString("en")),
-  ))));
-  byId("senses-part").hidden = !senses.length;
-  byId("senses").replaceChildren(...senses.map(({ by, values, canonical: label }, index) => element(
-    "li", {}, translated("b", label),
-    element("span", { className: "muted" }, by === "items" ? counted(values.length, "chosen item") : `${WAYS[by]} ${values.join(", ")}`),
-    actionButton("removeSense", index, { className: "quiet" }, "Remove"),
-  )));
-}
-
-/**
- * @param {import("./deck.js").Slot} slot
- * @returns {string}
- */
-function reasonFor(slot) {
-  const { cluster, draft, sent } = slot;
-  const isStanding = draft.canonical === standingRule(slot).canonical;
-  if (isStanding && sent.length) return "You saved this.";
-  if (isStanding && isDecided(cluster)) return `Set by ${cluster.rule.author ?? "a command"}.`;
-  return draft.canonical === cluster.proposal ? cluster.reason : `Proposed: ${cluster.proposal}`;
-}
-
-/**
- * @param {import("./deck.js").Slot} slot
- * @returns {string[]} What accepting would merge.
- */
-function cautionsFor({ cluster, draft }) {
-  const label = draft.canonical.trim();
-  const words = new Set(cluster.forms.map((form) => form.canonical));
-  const lost = label && words.size > 1 && !draft.senses.length ? [...words].filter((word) => word !== label) : [];
-  const others = new Map(Object.entries(cluster.shared_with)).get(label);
-  return [
-    lost.length && `This also replaces ${lost.slice(0, 5).map((word) => `“${word}”`).join(", ")}${lost.length > 5 ? " and more" : ""}. Split off any other sense.`,
-    others && `“${label}” also stands for ${others.join(", ")}.`,
-  ].filter(Boolean);
-}
-
-/**
- * @param {string} action
- * @param {number} value
- * @param {Record<string, unknown>} properties
- * @param {...(Node | string)} content
- * @returns {HTMLElement}
- */
-function actionButton(action, value, properties, ...content) {
-  const button = element("button", { type: "button", value, ...properties }, ...content);
-  button.dataset.action = action;
-  return button;
 }
 
 /** @param {import("./deck.js").Sense} sense */

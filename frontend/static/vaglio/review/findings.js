@@ -2,6 +2,8 @@
 
 import { call } from "../api.js";
 import { element, gettext } from "../dom.js";
+import { actionButton } from "../keys.js";
+import { Shelf } from "../storage.js";
 
 /**
  * @typedef {import("./slots.js").Text} Text
@@ -45,10 +47,12 @@ export class Findings {
   /**
    * @param {HTMLElement} list Its `data-url` is the API's address for findings.
    * @param {{question: HTMLTextAreaElement, answer: HTMLInputElement}} fields
+   * @param {string} project
    */
-  constructor(list, fields) {
-    this.list = list;
-    this.fields = fields;
+  constructor(list, fields, project) {
+    Object.assign(this, { list, fields });
+    /** @type {Shelf<string[]>} For the items that are not judged yet. */
+    this.dismissals = new Shelf(`dismissed/${project}`);
     for (const field of Object.values(fields)) field.addEventListener("input", () => this.#recheckSoon());
   }
 
@@ -59,16 +63,27 @@ export class Findings {
    */
   show(item, loaded) {
     this.#item = item;
-    if (!this.#known.has(item)) this.#known.set(item, { text: loaded, findings: item.findings ?? [], dismissed: new Set() });
+    if (!this.#known.has(item)) {
+      const dismissed = new Set(this.dismissals.get(item.question_id));
+      this.#known.set(item, { text: loaded, findings: item.findings ?? [], dismissed });
+    }
     this.#draw();
     this.#recheckSoon();
   }
 
-  /** @param {Finding | undefined} finding By default, the first. */
-  dismiss(finding = this.#open()[0]) {
+  /** @param {number} position Among the warnings on show. */
+  dismiss(position) {
+    const finding = this.#open()[position];
     if (!finding) return;
-    this.#known.get(this.#item).dismissed.add(keyOf(finding));
+    const { dismissed } = this.#known.get(this.#item);
+    dismissed.add(keyOf(finding));
     this.#draw();
+    this.dismissals.put(this.#item.question_id, [...dismissed]);
+  }
+
+  /** Call it when the item on show has been judged, and so will not be served again. */
+  release() {
+    this.dismissals.remove(this.#item.question_id);
   }
 
   /** @returns {Text} */
@@ -107,18 +122,20 @@ export class Findings {
   }
 
   #draw() {
-    this.list.replaceChildren(...this.#open().map((finding) => this.#row(finding)));
+    this.list.replaceChildren(...this.#open().map((finding, position) => this.#row(finding, position)));
   }
 
-  /** @param {Finding} finding */
-  #row(finding) {
-    const { field, message, spans, english_spans: inEnglish } = finding;
+  /**
+   * @param {Finding} finding
+   * @param {number} position
+   */
+  #row({ field, message, spans, english_spans: inEnglish }, position) {
     const { lang, dir } = this.fields[field];
     const text = this.#known.get(this.#item).text[field];
     const words = spans.length
       ? element("span", { lang, dir }, ...marked(text, spans))
       : element("span", { lang: "en" }, ...(inEnglish.length ? marked(this.#item[`source_${field}`], inEnglish) : []));
-    const button = element("button", { type: "button", className: "quiet", onclick: () => this.dismiss(finding) }, gettext("Dismiss"));
+    const button = actionButton("dismiss", position, { className: "quiet" }, gettext("Dismiss"), element("kbd", { hidden: position > 0 }, "D"));
     return element("li", {}, element("p", {}, ...isolated(message), words), button);
   }
 }

@@ -44,7 +44,7 @@ export class Queue extends EventTarget {
   constructor(url, scope, saver) {
     super();
     Object.assign(this, { url, scope, saver });
-    this.searching = Object.keys(scope.filters).length > 0;
+    this.searching = Object.keys(scope.filters).length > 0 && !scope.riskiest_first;
     this.ahead = saver.drafts.all();
     setInterval(() => this.#tend(), RETRY_MS);
     // Someone's tabs share their leases, so each lets go of what another has saved.
@@ -102,8 +102,8 @@ export class Queue extends EventTarget {
     this.#fetchedAt = Date.now();
     this.refusal = isRefusal(reply) ? explain(reply) : "";
     if (reply.ok) {
+      this.judgedSinceFetch = this.#uncounted(reply.data.done, this.judged - stored);
       this.#takeIn(reply.data, size);
-      this.judgedSinceFetch = this.judged - stored;
     } else {
       this.#skips.push(...skip);
     }
@@ -117,6 +117,17 @@ export class Queue extends EventTarget {
 
   get #wantsMore() {
     return this.ahead.length < REFILL_BELOW;
+  }
+
+  /**
+   * Saves that were on their way may or may not be in `done`, so the count on show decides.
+   * @param {number} done
+   * @param {number} onTheirWay
+   * @returns {number}
+   */
+  #uncounted(done, onTheirWay) {
+    const shown = this.status ? this.status.done + this.judgedSinceFetch : Infinity;
+    return Math.min(Math.max(shown - done, 0), onTheirWay);
   }
 
   /**

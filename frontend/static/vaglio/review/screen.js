@@ -1,16 +1,17 @@
 /** The review screen: shows the current item and carries out the annotator's actions. */
 
 import { call } from "../api.js";
-import { renderDiff } from "../diff.js";
 import { byId, gettext } from "../dom.js";
-import { bindKeys, nameOf } from "../keys.js";
+import { bindKeys } from "../keys.js";
 import { openProblem } from "../outbox-notices.js";
 import { outbox } from "../outbox.js";
 import { PhotoStage } from "../photo.js";
 import { storing } from "../storage.js";
 import { Completion } from "./completion.js";
+import { bench, complain, editor, fields, showChanges, showEnglish } from "./desk.js";
 import { followQuestion, nextEnding, showEnding } from "./endings.js";
 import { Findings } from "./findings.js";
+import { askForFlag } from "./flag.js";
 import { KEYS } from "./keys.js";
 import { Offers, withOffers } from "./offers.js";
 import { Queue } from "./queue.js";
@@ -19,10 +20,6 @@ import { showStatus } from "./status.js";
 
 const setup = JSON.parse(byId("setup").textContent);
 const address = new URL(location.href);
-const bench = byId("bench");
-const editor = byId("editor");
-const fields = { question: editor.elements.question, answer: editor.elements.answer };
-const flagForm = byId("flag").querySelector("form");
 
 const photos = new PhotoStage(byId("stage"));
 const completion = new Completion(fields.answer, byId("completions"));
@@ -37,7 +34,7 @@ const queue = new Queue(
   },
   saver,
 );
-const findings = new Findings(byId("findings"), fields);
+const findings = new Findings(byId("findings"), fields, setup.project);
 const offers = new Offers(byId("offers"), queue);
 
 /** @type {import("./slots.js").Slot | undefined} */
@@ -58,12 +55,8 @@ function showItem(slot) {
     delete bench.dataset.questionId;
     return;
   }
-  const { item } = slot;
-  bench.dataset.questionId = item.question_id;
-  photos.show(item);
-  byId("source-question").textContent = item.source_question ?? gettext("This item has no English yet.");
-  byId("source-answer").textContent = item.source_answer ?? "";
-  byId("item-link").href = `${bench.dataset.items}${encodeURIComponent(item.question_id)}/`;
+  photos.show(slot.item);
+  showEnglish(slot.item);
   showText();
 }
 
@@ -74,20 +67,9 @@ function showText() {
 }
 
 function showEdits() {
-  const { item, text, sent } = shown;
-  for (const name of Object.keys(fields)) {
-    const machine = item[`silver_${name}`] ?? text[name];
-    if (machine === text[name]) byId(`${name}-diff`).replaceChildren();
-    else renderDiff(byId(`${name}-diff`), machine, text[name]);
-  }
+  showChanges(shown);
   showEnding(shown, fields.answer);
   offers.show(shown);
-  const own = { validate: ["done", gettext("you saved this")], flag: ["flagged", gettext("you flagged this")] }[sent?.verdict];
-  const [look, label] = own ?? [item.state, gettext(item.state)];
-  Object.assign(byId("state"), { className: `badge ${look}`, textContent: label });
-  const changesGold = item.revision && !sent && text.answer !== item.revised_answer;
-  byId("accept-label").textContent = hasUnsentEdit(shown) || changesGold ? gettext("Save correction") : sent ? gettext("Next") : gettext("Accept");
-  byId("editor-error").hidden = true;
 }
 
 /** @param {import("./slots.js").Text} text */
@@ -107,17 +89,13 @@ function agreeAnswer(slot) {
   });
 }
 
-/** @param {string} message */
-function complain(message) {
-  Object.assign(byId("editor-error"), { hidden: false, textContent: message });
-}
-
 /** @param {{verdict: string, reason?: string, comment?: string}} judgement */
 function judge(judgement) {
   const isFirst = !shown.sent;
   shown.seconds += (performance.now() - shownAt) / 1000;
   const teaches = hasUnsentEdit(shown) || shown.item.offers.length > 0;
   saver.save(shown, judgement);
+  findings.release();
   if (teaches) offers.outdate();
   if (isFirst) queue.count(1);
   moveOn(() => queue.forward());
@@ -133,7 +111,7 @@ function moveOn(step) {
   step();
 }
 
-/** @type {Record<string, () => void>} Those that need an item on show. */
+/** @type {Record<string, (detail: any) => void>} Those that need an item on show. */
 const itemActions = {
   accept() {
     const empty = Object.keys(fields).find((name) => !shown.text[name].trim());
@@ -163,16 +141,14 @@ const itemActions = {
     replaceText(withOffers(shown));
     agreeAnswer(shown);
   },
-  dismiss: () => findings.dismiss(),
+  dismiss: (position) => findings.dismiss(Number(position) || 0),
   nextForm: () => replaceText({ ...shown.text, answer: nextEnding(shown) }),
   skip() {
     if (hasUnsentEdit(shown)) complain(gettext("Save your edit, or reset it, before you skip."));
     else moveOn(() => queue.skip());
   },
-  flag() {
-    flagForm.reset();
-    byId("flag").showModal();
-  },
+  flag: () => askForFlag((flag) => act("sendFlag", flag)),
+  sendFlag: (flag) => judge({ verdict: "flag", ...flag }),
   zoom: () => photos.toggleZoom(),
 };
 
@@ -194,15 +170,18 @@ const otherActions = {
   help: () => byId("help").showModal(),
 };
 
-/** @param {(() => void) | undefined} action */
+/** @param {() => void} action */
 function attempt(action) {
-  const failure = storing(() => action?.());
+  const failure = storing(action);
   if (failure) complain(failure);
 }
 
-/** @param {string} name */
-function act(name) {
-  attempt(otherActions[name] ?? (shown && itemActions[name]));
+/**
+ * @param {string} name
+ * @param {unknown} detail
+ */
+function act(name, detail) {
+  attempt(() => (otherActions[name] ?? (shown && itemActions[name]))?.(detail));
   render();
 }
 
@@ -216,23 +195,6 @@ editor.addEventListener("input", ({ target }) => {
 });
 
 editor.addEventListener("submit", (event) => event.preventDefault());
-
-flagForm.addEventListener("keydown", (event) => {
-  if (event.target.type !== "radio" || event.key.length > 1 || event.key === " ") return;
-  const reason = flagForm.elements.reason[nameOf(event) - 1];
-  if (reason) {
-    event.preventDefault();
-    reason.checked = true;
-  }
-  // Any other character is the comment's first.
-  flagForm.elements.comment.focus();
-});
-
-flagForm.addEventListener("submit", ({ submitter }) => {
-  const { reason, comment } = flagForm.elements;
-  if (submitter.value) attempt(() => judge({ verdict: "flag", reason: reason.value, comment: comment.value }));
-  render();
-});
 
 queue.addEventListener("change", render);
 offers.addEventListener("change", () => shown && offers.show(shown));

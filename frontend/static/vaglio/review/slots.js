@@ -12,6 +12,7 @@ import { Shelf } from "../storage.js";
  * @property {Text} text
  * @property {number} seconds
  * @property {Sent} [sent]
+ * @property {boolean} [undone] A save of it was taken back.
  * @property {{answer: string, reason: string, noun: string}} [filledIn] Since the question was edited.
  * @property {boolean} [drafted] Another tab may hold the same item, and a draft of its own.
  */
@@ -104,6 +105,7 @@ export class Saver {
   undo(slot) {
     this.#post(slot, this.urls.undo, { save_id: slot.sent.save_id });
     slot.sent = undefined;
+    slot.undone = true;
     this.keepDraft(slot);
   }
 
