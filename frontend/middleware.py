@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from rest_framework.response import Response
+from rest_framework.status import HTTP_401_UNAUTHORIZED, is_client_error
 
 View = Callable[[HttpRequest], HttpResponse]
 POLICY = "; ".join(
@@ -38,5 +41,23 @@ def refuse_nul(get_response: View) -> View:
         if request.path.startswith("/api/"):
             return JsonResponse({"detail": cause}, status=400)
         return render(request, "404.html", {"cause": cause}, status=400)
+
+    return middleware
+
+
+def refusals_as_pages(get_response: View) -> View:
+    """Downloads are links into the API, and whoever follows one should not meet its JSON."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        followed = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+        if not (
+            followed and isinstance(response, Response) and is_client_error(response.status_code)
+        ):
+            return response
+        if response.status_code == HTTP_401_UNAUTHORIZED:
+            return redirect_to_login(request.get_full_path())
+        cause = response.data.get("detail") if isinstance(response.data, dict) else None
+        return render(request, "404.html", {"cause": cause}, status=response.status_code)
 
     return middleware

@@ -17,7 +17,7 @@ TABS = {
         ("answers", "Answers", Role.REVIEWER),
         ("fixes", "Fixes", Role.REVIEWER),
         ("risk", "Risk", Role.REVIEWER),
-        ("team", "Team", Role.REVIEWER),
+        ("team", "Team and samples", Role.REVIEWER),
     ],
     gettext_noop("Data"): [
         ("data", "Import", Role.ADMIN),
@@ -25,7 +25,13 @@ TABS = {
         ("statistics", "Statistics", Role.REVIEWER),
         ("releases", "Releases", Role.REVIEWER),
     ],
-    gettext_noop("Models"): [("models", "Models", Role.REVIEWER)],
+    gettext_noop("Models"): [
+        ("models", "Runs", Role.REVIEWER),
+        ("results", "Results", Role.REVIEWER),
+        ("errors", "Errors", Role.REVIEWER),
+        ("ask", "Ask", Role.REVIEWER),
+        ("features", "Features", Role.REVIEWER),
+    ],
     gettext_noop("Manage"): [("jobs", "Jobs", Role.ADMIN), ("settings", "Settings", Role.ADMIN)],
 }
 

@@ -84,9 +84,9 @@ def in_language(project: Project) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: dict[str, Any], page: str, label: str, *also: str) -> SafeString:
+def tab(context: dict[str, Any], page: str, label: str) -> SafeString:
     request: HttpRequest = context["request"]
-    here = request.resolver_match and request.resolver_match.url_name in (page, *also)
+    here = request.resolver_match and request.resolver_match.url_name == page
     address = reverse(page, args=[context["project"].name])
     return format_html(
         '<a href="{}" aria-current="{}">{}</a>', address, "page" if here else "false", label

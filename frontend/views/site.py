@@ -1,5 +1,7 @@
 """The pages outside any project."""
 
+from typing import Any
+
 from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -42,6 +44,11 @@ class ChoosePassword(PasswordResetConfirmView):
     post_reset_login = True
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
     success_url = reverse_lazy("start")
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["new_password1"].widget.attrs["autofocus"] = True
+        return form
 
     def get_user(self, uidb64: str) -> User | None:
         user = super().get_user(uidb64)

@@ -248,3 +248,36 @@ def test_a_job_says_that_no_worker_runs_and_can_be_cancelled_and_retried(project
     )
     expect(page.get_by_text("25%, about 15 minutes left")).to_be_visible()
     expect(page.locator("pre")).to_have_text("Halfway")
+
+
+def test_the_jobs_page_says_what_to_install_where_no_worker_could_help(
+    project, admin, client_of, monkeypatch
+):
+    monkeypatch.setattr("annotation.extras.has_extra", lambda extra: False)
+    shown = client_of(admin).get("/projects/gqa/jobs/").text
+    assert "<code>vaglio worker data predict</code>" in shown
+    assert "[models] extra" in shown
+
+
+def test_a_refused_download_is_a_page_for_a_browser_and_json_for_a_script(
+    project, ann, client_of, client
+):
+    address = f"/api/projects/gqa/releases/{release(project).pk}/files/testdev.json"
+    cause = client_of(ann).get(address).json()["detail"]
+    page = client_of(ann).get(address, headers={"Accept": "text/html,*/*"})
+    assert page.status_code == 403
+    assert f"<p>{cause}</p>" in page.text
+    assert "login" in client.get(address, headers={"Accept": "text/html,*/*"}).url
+
+
+def test_a_split_is_deleted_only_once_its_name_is_typed(project, admin, page_of):
+    page = page_of(admin, "/projects/gqa/settings/")
+    page.get_by_text("Delete the split testdev").click()
+    page.get_by_label("Type testdev to confirm").fill("test")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_be_visible()
+    assert project.items.count() == 6
+    page.get_by_label("Type testdev to confirm").fill("testdev")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    assert not project.items.exists()
