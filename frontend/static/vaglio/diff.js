@@ -9,7 +9,7 @@ const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
  * @param {string} after
  * @returns {{tag: "del" | "ins" | null, text: string}[]}
  */
-export function wordDiff(before, after) {
+function wordDiff(before, after) {
   const [old, now] = [before, after].map((text) => Array.from(segmenter.segment(text), (part) => part.segment));
   // common[i][j]: the most text that old from i and now from j have in common.
   const common = Array.from({ length: old.length + 1 }, () => new Uint16Array(now.length + 1));
