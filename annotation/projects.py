@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings as django_settings
 from django.db.models import Q
 from django.utils.translation import gettext
 
@@ -22,7 +23,9 @@ def get_project(name: str) -> Project:
     try:
         return live_projects().get(name=name)
     except Project.DoesNotExist:
-        raise Refused(f"There is no project '{name}'. Importing a file creates one.") from None
+        known = ", ".join(project.name for project in live_projects())
+        advice = f"Its projects: {known}." if known else "Importing a file creates one."
+        raise Refused(f"There is no project '{name}' in {django_settings.HOME}. {advice}") from None
 
 
 def get_split(project: Project, name: str) -> Split:

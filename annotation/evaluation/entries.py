@@ -19,6 +19,7 @@ from annotation.models import Run, Score, SplitRole
 from annotation.progress import Progress
 
 SAW_SPLIT = "The run saw this split in training, so this is no test."
+IN_ENGLISH = "Some of its answers are in English. If all are, score it against the source."
 
 Predict = Callable[[Run, Sequence[Example], FeatureStore], list[str]]  # a worker's
 
@@ -60,7 +61,10 @@ def from_file(path: Path, name: str, exam: Exam, progress: Progress) -> Entry:
                 answers[question_id] = answer
         if not answers:
             raise Refused("it answers none of the questions being scored")
-    return Entry(name, Score.Kind.UPLOAD, answers, upload=path)
+    # Told by the commonest of all answers, where the right ones have another word for it.
+    given, right = set(answers.values()), {each.answer for each in exam.questions}
+    english = exam.against != Score.Against.SOURCE and "yes" in given - right
+    return Entry(name, Score.Kind.UPLOAD, answers, [IN_ENGLISH] if english else [], upload=path)
 
 
 def from_baseline(baseline: str, exam: Exam) -> Entry:

@@ -17,7 +17,7 @@ def user() -> None:
 
 @user.command()
 @click.argument("name")
-@click.option("--role", required=True, type=role_choice)
+@click.option("--role", required=True, type=role_choice, help="What the account may do.")
 @click.option("--project", multiple=True, help="A project to join. Admins reach all.")
 @password_stdin
 @reports
@@ -37,10 +37,15 @@ def add(name: str, role: str, project: tuple[str, ...], password_stdin: bool) ->
 
 @user.command()
 @click.argument("name")
-@click.option("--role", type=role_choice)
-@click.option("--join", multiple=True, metavar="PROJECT")
-@click.option("--leave", multiple=True, metavar="PROJECT")
-@click.option("--activate/--deactivate", "is_active", default=None)
+@click.option("--role", type=role_choice, help="What the account may do.")
+@click.option("--join", multiple=True, metavar="PROJECT", help="Can be repeated.")
+@click.option("--leave", multiple=True, metavar="PROJECT", help="Can be repeated.")
+@click.option(
+    "--activate/--deactivate",
+    "is_active",
+    default=None,
+    help="Let it sign in, or not. Its work is kept.",
+)
 @reports
 def change(
     name: str,
@@ -49,7 +54,7 @@ def change(
     leave: tuple[str, ...],
     is_active: bool | None,
 ) -> Output:
-    """Change an account's role or projects, or stop it signing in."""
+    """Change an account's role or projects, or deactivate it."""
     from annotation.accounts import change_user, get_user
     from annotation.projects import get_project
 
@@ -69,7 +74,7 @@ def change(
 @password_stdin
 @reports
 def password(name: str, password_stdin: bool) -> Output:
-    """Give an account a new password, and end its sessions and API token."""
+    """Set a new password. It ends the account's sessions and API token."""
     from annotation.accounts import get_user, set_password
 
     new = _password(password_stdin)
@@ -83,7 +88,7 @@ def password(name: str, password_stdin: bool) -> Output:
 @click.option("--revoke", is_flag=True, help="End the account's token, and make no other.")
 @reports
 def token(name: str, revoke: bool) -> Output:
-    """Print a new API token, in place of the account's earlier one."""
+    """Print a new API token, in place of the earlier one."""
     from annotation.accounts import get_user
     from annotation.tokens import new_token, revoke_token
 

@@ -48,12 +48,16 @@ def normalize(project: str, accept_safe: bool) -> Output:
         lines.append(f"--accept-safe would set {report['safe']:,} rules.")
     else:
         lines.append("No safe change is left.")
+    if not types["translated"]:
+        lines = [f"{project} has no translated answers yet. Run `vaglio translate {project}`."]
+    elif report["clusters"]["open"] or report["collisions"]:
+        lines.append("Decide the rest in the browser, under Answers.")
     return Output(report, "\n".join(lines))
 
 
 @click.group()
 def rules() -> None:
-    """Share answer rules as a spreadsheet, and undo changes to them."""
+    """Share answer rules as a spreadsheet, and undo changes."""
 
 
 @rules.command("export")
@@ -107,7 +111,7 @@ def undo_change(project: str, change: int, bring_back: bool) -> Output:
 
 
 @click.command()
-@click.option("--language", default="it", show_default=True, metavar="CODE")
+@click.option("--language", default="it", show_default=True, metavar="CODE", help="Of the text.")
 @click.argument("file", type=path)
 @reports
 def inflect(language: str, file: Path) -> Output:

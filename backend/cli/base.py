@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from annotation.jobs.lifecycle import Order
 
 path = click.Path(path_type=Path)
+seed_option = click.option(
+    "--seed", default=0, show_default=True, help="Of the random choices, so that they repeat."
+)
 
 
 class Output(NamedTuple):
@@ -57,6 +60,14 @@ def reports(function: Callable[..., Output]) -> Callable[..., None]:
             click.echo(output.text)
 
     return command
+
+
+def listing(rows: list[dict[str, Any]], empty: str, **formats: Any) -> str:
+    """A table of a document's records."""
+    from tabulate import tabulate
+
+    headings = {key: key.replace("_", " ") for row in rows[:1] for key in row}
+    return tabulate(rows, headings, **formats) if rows else empty
 
 
 class TerminalProgress(Progress):

@@ -16,7 +16,7 @@ RISKIEST_SHOWN = 10
 @click.option("--split", default="", metavar="NAME", help="Only this split.")
 @click.option("--json", "as_json", is_flag=True, help="Print every item's risk and findings.")
 def check(name: str, split: str, as_json: bool) -> None:
-    """Learn from the gold, then check the items and score their risk."""
+    """Check the translations, and list the riskiest."""
     with started():
         from annotation.database import snapshot
         from annotation.projects import get_project
@@ -47,7 +47,9 @@ def _write_text(result: dict[str, Any], items: Iterable[dict[str, Any]]) -> None
         "Scored {scored:,} items, after learning from {learnt_from:,} gold ones."
         " About {expected_corrections:,} need a correction.".format(**result)
     )
-    for item in islice(items, RISKIEST_SHOWN):
+    if riskiest := list(islice(items, RISKIEST_SHOWN)):
+        click.echo("The riskiest, by question id and with the checks that warn of them:")
+    for item in riskiest:
         checks = ", ".join(dict.fromkeys(each["check"] for each in item["findings"]))
         click.echo(f"{item['risk']:5.0%}  {item['question_id']}  {checks}".rstrip())
 

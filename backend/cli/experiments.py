@@ -5,7 +5,7 @@ import click
 
 from annotation.recipes import RECIPES, SETTINGS, parse_settings
 from backend.cli import results
-from backend.cli.base import Output, reports, run_job
+from backend.cli.base import Output, listing, reports, run_job, seed_option
 
 
 class ManySplits(click.Command):
@@ -21,26 +21,56 @@ class ManySplits(click.Command):
 
 @click.command(cls=ManySplits)
 @click.argument("project")
-@click.option("--train", required=True, multiple=True, metavar="SPLIT...")
+@click.option("--train", required=True, multiple=True, metavar="SPLIT...", help="To learn from.")
 @click.option(
     "--valid", metavar="SPLIT", help="Chooses the epoch.  [default: a tenth of the photos]"
 )
 @click.option("--recipe", help=f"One of: {', '.join(RECIPES)}.  [default: small]")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="See vaglio recipes.")
 @click.option("--continue", "continues", type=int, metavar="RUN", help="Start from its weights.")
-@click.option("--features", metavar="ORIGIN", help="[default: the one with the most photos]")
-@click.option("--release", type=int, metavar="ID", help="[default: the data as it stands]")
+@click.option(
+    "--features", metavar="ORIGIN", help="To read.  [default: the origin with most photos]"
+)
+@click.option(
+    "--release", type=int, metavar="ID", help="To read.  [default: the data as it stands]"
+)
 @click.option("--blind", is_flag=True, help="Give the model no image input.")
-@click.option("--seed", default=0, show_default=True)
+@seed_option
 @click.option("--results", metavar="SPLIT", help="Then fill this split's results table.")
 @reports
 def train(project: str, settings: tuple[str, ...], **options: Any) -> Output:
-    """Train LXMERT on a release."""
+    """Train LXMERT on a release.
+
+    The default recipe is a small model for a CPU. `paper` and `fast` are full size, and want a GPU.
+    """
     from annotation.experiments import order_training
     from annotation.projects import get_project
 
     order = order_training(get_project(project), settings=parse_settings(settings), **options)
-    return _trained(run_job(order))
+    document, text = _trained(run_job(order))
+    split = options["results"] or "SPLIT"
+    return Output(
+        document, f"{text}\nFor the table, run `vaglio results {project} --split {split}`."
+    )
+
+
+@click.command()
+@click.argument("project")
+@reports
+def runs(project: str) -> Output:
+    """List the trained models."""
+    from annotation.models import Run
+    from annotation.projects import get_project
+
+    rows = [
+        {"id": run.pk, "name": run.name, "release": run.release_id}
+        | {
+            "trained_on": " ".join(run.train_splits),
+            "valid_accuracy": run.metrics["valid_accuracy"],
+        }
+        for run in Run.objects.filter(release__project=get_project(project))
+    ]
+    return Output({"runs": rows}, listing(rows, "No run yet.", floatfmt=".2%"))
 
 
 @click.command()
@@ -48,7 +78,10 @@ def train(project: str, settings: tuple[str, ...], **options: Any) -> Output:
 @click.argument("job", type=int)
 @reports
 def resume(project: str, job: int) -> Output:
-    """Go on with a training that was stopped, from its last checkpoint."""
+    """Go on with a stopped training, from its last checkpoint.
+
+    JOB is its number in `vaglio jobs`.
+    """
     from annotation.evaluation.training_data import order_resumption
     from annotation.projects import get_project
 
@@ -61,7 +94,7 @@ def resume(project: str, job: int) -> Output:
 @click.option("--dry-run", is_flag=True, help="Only count the changes that reach its training.")
 @reports
 def retrain(project: str, run: int, dry_run: bool) -> Output:
-    """Train again with a run's recipe, splits and seed, on the data as it stands."""
+    """Train as a run was trained, on the data as it stands."""
     from annotation.evaluation.news import news_since
     from annotation.experiments import get_run, order_retraining
     from annotation.projects import get_project
@@ -87,14 +120,14 @@ def _trained(result: dict[str, Any]) -> Output:
 
 @click.command()
 @click.argument("project")
-@click.option("--split", required=True, metavar="NAME")
-@click.option("--run", type=int, metavar="ID")
+@click.option("--split", required=True, metavar="NAME", help="The split to score on.")
+@click.option("--run", type=int, metavar="ID", help="One of `vaglio runs`.")
 @click.option("--predictions", type=click.Path(path_type=Path), help="In GQA's submission format.")
-@click.option("--baseline", type=click.Choice(["majority", "random"]))
+@click.option("--baseline", type=click.Choice(["majority", "random"]), help="Needs no model.")
 @click.option(
     "--against",
     type=click.Choice(["gold", "silver", "source"]),
-    help="[default: the first of these that the split has]",
+    help="The right answers; source is the English.  [default: the first that the split has]",
 )
 @click.option("--inflect", is_flag=True, help="Make the answers agree with their questions first.")
 @click.option("--same-items", is_flag=True, help="Keep to the items of the results table.")
@@ -106,7 +139,7 @@ def evaluate(project: str, **options: Any) -> Output:
 
     result = run_job(order_evaluation(get_project(project), **options))
     summary = (
-        "{system} on {split} against {against}, release {release}: {accuracy:.2%} "
+        "Score {score}: {system} on {split} against {against}, release {release}: {accuracy:.2%} "
         "({correct:,} of {total:,}; 95% interval {interval[0]:.1%} to {interval[1]:.1%})"
     )
     return Output(result, "\n".join([summary.format(**result), *result["notes"]]))
@@ -131,10 +164,16 @@ def recipes() -> Output:
 @click.command("export-run")
 @click.argument("project")
 @click.argument("run", type=int)
-@click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder to write to.",
+)
 @reports
 def export_run(project: str, run: int, out: Path) -> Output:
-    """Write a run as a folder that transformers loads, with a model card."""
+    """Write a run as a folder that transformers loads."""
     from annotation.evaluation import model_card
     from annotation.experiments import get_run
     from annotation.projects import get_project
@@ -151,9 +190,7 @@ def export_run(project: str, run: int, out: Path) -> Output:
 @click.option("--model", metavar="NAME_OR_DIR", help="With --grid.  [default: microsoft/resnet-50]")
 @reports
 def features(project: str, origin: tuple[int, str] | None, grid: bool, **options: Any) -> Output:
-    """List the sets of region features, name one's origin, or extract more."""
-    from tabulate import tabulate
-
+    """List, name or extract region features."""
     from annotation.evaluation.grids import order_grid
     from annotation.evaluation.origins import set_origin
     from annotation.projects import get_project
@@ -165,8 +202,19 @@ def features(project: str, origin: tuple[int, str] | None, grid: bool, **options
         set_origin(found, *origin)
     if grid:
         run_job(order_grid(found, **options))
-    sets = list(found.feature_sets.values("id", "name", "origin", "photos", "dimensions"))
-    return Output({"features": sets}, tabulate(sets, "keys") or "No region features yet.")
+    fields = ("id", "name", "origin", "photos", "dimensions")
+    sets = [dict(row) for row in found.feature_sets.values(*fields)]
+    return Output({"features": sets}, listing(sets, "No region features yet."))
 
 
-commands = [train, resume, retrain, evaluate, recipes, export_run, features, *results.commands]
+commands = [
+    train,
+    recipes,
+    runs,
+    resume,
+    retrain,
+    evaluate,
+    *results.commands,
+    export_run,
+    features,
+]

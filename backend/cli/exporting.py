@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,11 +15,12 @@ from backend.cli.base import Output, TerminalProgress, path, reports, run_job
     type=click.Choice(["lxmert", "gqa", "csv", "xlsx", "parquet"]),
     default="lxmert",
     show_default=True,
+    help="LXMERT's or GQA's JSON, or a table.",
 )
 @click.option("--release", "release_id", type=int, metavar="ID", help="An earlier release.")
 @reports
 def export(project: str, out: Path, kind: str, release_id: int | None) -> Output:
-    """Write the current release's files, cutting one if the data has changed."""
+    """Write the data set, cutting a release if it has changed."""
     from annotation.exporting import check_format, write_export
     from annotation.projects import get_project
     from annotation.releases import get_release, order_release
@@ -31,10 +33,16 @@ def export(project: str, out: Path, kind: str, release_id: int | None) -> Output
     progress = TerminalProgress()
     with progress.bar:
         names = write_export(release, kind, out, progress)
-    return Output(
-        {"release": release.pk, "out": str(out), "files": names},
-        f"Wrote release {release.pk} to {out}: {', '.join(names)}",
-    )
+    lines = [f"Wrote release {release.pk} to {out}: {', '.join(names)}"]
+    lines += [_counts(name, split) for name, split in release.manifest["splits"].items()]
+    return Output({"release": release.pk, "out": str(out), "files": names}, "\n".join(lines))
+
+
+def _counts(name: str, split: dict[str, Any]) -> str:
+    text = "{} has {exported:,} items, {gold:,} of them gold."
+    if split["untranslated"]:
+        text += " Left out {untranslated:,} with no translation."
+    return text.format(name, **split)
 
 
 commands = [export]

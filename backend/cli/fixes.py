@@ -16,7 +16,13 @@ def names_a_fix(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--new", required=True, help="The wording to put in its place."),
         click.option("--old", required=True, help="The machine's wording."),
         click.option("--english", required=True, help="The words that the English must hold."),
-        click.option("--field", type=click.Choice(["question", "answer"]), default="question"),
+        click.option(
+            "--field",
+            type=click.Choice(["question", "answer"]),
+            default="question",
+            show_default=True,
+            help="The text to change.",
+        ),
         click.argument("project"),
     ):
         command = option(command)
@@ -33,7 +39,7 @@ def fixes() -> None:
 @click.option("--least", type=click.IntRange(1), default=2, help="How often it was made.")
 @reports
 def recurring(project: str, least: int) -> Output:
-    """List the recurring corrections, by how many silver items they would reach."""
+    """List the recurring corrections, the farthest-reaching first."""
     from annotation.api.fixes import RecurringSerializer
     from annotation.projects import get_project
     from annotation.reach import recurring_fixes
@@ -49,7 +55,9 @@ def recurring(project: str, least: int) -> Output:
 
 @fixes.command()
 @names_a_fix
-@click.option("--limit", type=click.IntRange(0, 10_000), default=20, show_default=True)
+@click.option(
+    "--limit", type=click.IntRange(0, 10_000), default=20, show_default=True, help="Items to show."
+)
 @reports
 def preview(project: str, limit: int, **parts: str) -> Output:
     """Show the silver items that a fix would change."""
@@ -123,9 +131,11 @@ def undo(project: str, rule: int, by: str | None) -> Output:
 
 @click.command()
 @click.argument("project")
-@click.option("--add", nargs=2, metavar="ENGLISH PREFERRED")
-@click.option("--avoid", multiple=True, metavar="TERM", help="With --add.")
-@click.option("--remove", metavar="ENGLISH")
+@click.option("--add", nargs=2, metavar="ENGLISH PREFERRED", help="Add a term, or replace it.")
+@click.option(
+    "--avoid", multiple=True, metavar="TERM", help="With --add: a translation to warn of."
+)
+@click.option("--remove", metavar="ENGLISH", help="Remove a term.")
 @by
 @reports
 def glossary(

@@ -17,7 +17,11 @@ from backend.cli.base import Output, path, reports, run_job
 @click.option("--edits", type=path, help="An exported spreadsheet that someone has edited.")
 @click.option("--images", type=path, help="A folder or zip of photos.")
 @click.option("--features", type=path, help="Region features in LXMERT's TSV format.")
-@click.option("--object-labels", type=path, help="[default: objects_vocab.txt beside the features]")
+@click.option(
+    "--object-labels",
+    type=path,
+    help="The detector's class names.  [default: objects_vocab.txt beside the features]",
+)
 @click.option("--scene-graphs", type=path, help="GQA's scene graphs.")
 @click.option(
     "--column",
@@ -36,7 +40,11 @@ def import_(
     dry_run: bool,
     **files: Path | None,
 ) -> Output:
-    """Import files, plain or gzipped, creating the project if need be."""
+    """Import files, creating the project if need be.
+
+    Questions are in GQA's or LXMERT's JSON, JSON Lines, CSV, TSV, XLSX or Parquet, plain or
+    gzipped. They join on their ids, so the files can come together or in any order.
+    """
     from annotation.importing.job import order_import
     from annotation.projects import project_for_import
 
@@ -67,7 +75,10 @@ def _columns(headings: tuple[str, ...]) -> dict[str, dict[str, str]]:
 @click.argument("job", type=int)
 @reports
 def undo(project: str, job: int) -> Output:
-    """Take back the newest import or translation, if nobody has worked on it."""
+    """Take back the newest import or translation.
+
+    JOB is its number in `vaglio jobs`. It is refused once someone has worked on its items.
+    """
     from annotation.batches import undo_job
     from annotation.projects import get_project
 

@@ -3,19 +3,63 @@ import sys
 import click
 
 from annotation.errors import Refused
-from backend.cli.base import Output, reports
+from backend.cli.base import Output, listing, reports
+
+
+@click.command("projects")
+@reports
+def list_projects() -> Output:
+    """List the projects, and say where their data is."""
+    from django.conf import settings
+
+    from annotation.models.accounts import live_projects
+
+    rows = [
+        {
+            "name": each.name,
+            "language": each.language,
+            "splits": [s.name for s in each.splits.all()],
+        }
+        for each in live_projects().prefetch_related("splits")
+    ]
+    lines = [f"{row['name']} ({row['language']}): {', '.join(row['splits'])}" for row in rows]
+    text = "\n".join(lines) or "No project yet. Importing a file creates one."
+    return Output(
+        {"home": str(settings.HOME), "projects": rows}, f"{text}\nThe home is {settings.HOME}"
+    )
+
+
+@click.command()
+@click.argument("project")
+@click.option(
+    "--limit", type=click.IntRange(1, 10_000), default=20, show_default=True, help="Jobs to show."
+)
+@reports
+def jobs(project: str, limit: int) -> Output:
+    """List the newest jobs."""
+    from annotation.models import Job
+    from annotation.projects import get_project
+
+    found = get_project(project).jobs.filter(parent=None).exclude(kind=Job.Kind.ASK)
+    rows = [dict(row) for row in found.values("id", "state", "title", "error")[:limit]]
+    widths = [None, None, 40, 40]
+    return Output({"jobs": rows}, listing(rows, "No job yet.", maxcolwidths=widths))
 
 
 @click.command("project")
 @click.argument("project")
-@click.option("--language", metavar="CODE")
-@click.option("--direction", type=click.Choice(["ltr", "rtl"]))
-@click.option("--yes", "yes_word", metavar="WORD")
-@click.option("--no", "no_word", metavar="WORD")
-@click.option("--model", "translation_model", metavar="NAME_OR_DIR", help="From English.")
-@click.option("--prefix", "translation_prefix")
-@click.option("--back-model", "back_translation_model", metavar="NAME_OR_DIR", help="To English.")
-@click.option("--back-prefix", "back_translation_prefix")
+@click.option("--language", metavar="CODE", help="Only while it holds no translation.")
+@click.option("--direction", type=click.Choice(["ltr", "rtl"]), help="Of the script.")
+@click.option("--yes", "yes_word", metavar="WORD", help="The translation of the answer yes.")
+@click.option("--no", "no_word", metavar="WORD", help="The translation of the answer no.")
+@click.option(
+    "--model", "translation_model", metavar="NAME_OR_DIR", help="Translates from English."
+)
+@click.option("--prefix", "translation_prefix", help="Goes before every input of --model.")
+@click.option(
+    "--back-model", "back_translation_model", metavar="NAME_OR_DIR", help="Translates to English."
+)
+@click.option("--back-prefix", "back_translation_prefix", help="The same for --back-model.")
 @click.option("--licence", metavar="ID", help="Of the released data, such as cc-by-sa-4.0.")
 @click.option("--credit", metavar="TEXT", help="Whom the data card credits.")
 @reports
@@ -32,7 +76,12 @@ def project_settings(project: str, **settings: str | None) -> Output:
 @click.command("split")
 @click.argument("project")
 @click.argument("name")
-@click.option("--role", required=True, type=click.Choice(["training", "validation", "test"]))
+@click.option(
+    "--role",
+    required=True,
+    type=click.Choice(["training", "validation", "test"]),
+    help="Test items never reach training.",
+)
 @reports
 def split_role(project: str, name: str, role: str) -> Output:
     """Change a split's role."""
@@ -72,4 +121,4 @@ def delete(project: str, split: str | None, confirm: str | None) -> Output:
     return Output({"deleted": doomed.name, "lost": lost}, f"Deleted the {what}:{listed}")
 
 
-commands = [project_settings, split_role, delete]
+commands = [list_projects, project_settings, split_role, jobs, delete]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from backend.cli.base import Output, path, reports, run_job
+from backend.cli.base import Output, listing, path, reports, run_job
 
 
 @click.command()
@@ -12,7 +12,7 @@ from backend.cli.base import Output, path, reports, run_job
 @click.option("--csv", type=path, metavar="DIR", help="Also write splits.csv and answers.csv.")
 @reports
 def stats(project: str, split: str | None, kind: str | None, csv: Path | None) -> Output:
-    """Count each split's items, photos and answers, and list the most frequent answers."""
+    """Count each split's items, and list the most frequent answers."""
     from annotation.projects import get_project
     from annotation.statistics import statistics
     from annotation.statistics_tables import tables
@@ -39,8 +39,6 @@ def stats(project: str, split: str | None, kind: str | None, csv: Path | None) -
 @reports
 def releases(project: str, cut: bool) -> Output:
     """List the releases."""
-    from tabulate import tabulate
-
     from annotation.data_card.figures import total
     from annotation.projects import get_project
     from annotation.releases import order_release
@@ -57,7 +55,7 @@ def releases(project: str, cut: bool) -> Output:
         }
         for release in found.releases.all()
     ]
-    return Output({"releases": rows}, tabulate(rows, "keys", intfmt=",") or "No release yet.")
+    return Output({"releases": rows}, listing(rows, "No release yet. Add --cut.", intfmt=","))
 
 
 @click.command()

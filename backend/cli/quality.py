@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from backend.cli.base import Output, reports, run_job
+from backend.cli.base import Output, reports, run_job, seed_option
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -15,11 +15,11 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @click.argument("project")
-@click.option("--size", type=int, help="[default: 500, or what smaller splits allow]")
-@click.option("--seed", default=0, show_default=True)
+@click.option("--size", type=int, help="Items.  [default: 500, or what smaller splits allow]")
+@seed_option
 @reports
 def audit(project: str, size: int | None, seed: int) -> Output:
-    """Draw a quality audit for the review queue: half training, half test."""
+    """Draw a quality audit to review: half training, half test."""
     from annotation.audits import draw_audit
     from annotation.projects import get_project
     from annotation.sampling import sample_question_ids
@@ -43,7 +43,7 @@ def audit(project: str, size: int | None, seed: int) -> Output:
 @click.option("--sample", metavar="KEY", help="Only one: audit-1, sample-2, gold-testdev...")
 @reports
 def quality(project: str, sample: str | None) -> Output:
-    """Score the machine questions against their corrections, on each random sample."""
+    """Score the machine questions against their corrections."""
     from annotation.projects import get_project
     from annotation.quality import PAPER_BLEU, quality_reports
 
@@ -57,10 +57,10 @@ def quality(project: str, sample: str | None) -> Output:
 @click.command()
 @click.argument("project")
 @model_options
-@click.option("--seed", default=0, show_default=True)
+@seed_option
 @reports
 def tune(project: str, **options: Any) -> Output:
-    """Fine-tune the translator on validated questions outside the test splits."""
+    """Fine-tune the translator on gold outside the test splits."""
     from annotation.projects import get_project
     from annotation.tunings import get_tuning, order_tuning
 

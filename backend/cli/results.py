@@ -1,25 +1,39 @@
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from backend.cli.base import Output, reports, run_job
+from backend.cli.base import Output, listing, reports, run_job, seed_option
+
+if TYPE_CHECKING:
+    from annotation.evaluation.results import Table
 
 A_FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command()
 @click.argument("project")
-@click.option("--split", required=True, metavar="NAME")
-@click.option("--run", "runs", type=int, multiple=True, help="[default: each recipe's newest]")
-@click.option("--translate-test/--no-translate-test", default=True, show_default=True)
+@click.option("--split", required=True, metavar="NAME", help="The split to score on.")
+@click.option(
+    "--run",
+    "runs",
+    type=int,
+    multiple=True,
+    metavar="ID",
+    help="Can be repeated.  [default: each recipe's newest]",
+)
+@click.option(
+    "--translate-test/--no-translate-test",
+    default=True,
+    help="Also ask the English runs through the translation models.  [default: yes]",
+)
 @click.option("--release", type=int, metavar="ID", help="Show its table, and score nothing.")
 @click.option("--csv", type=A_FILE, help="Also write the table here.")
 @reports
 def results(project: str, split: str, release: int | None, csv: Path | None, **fill: Any) -> Output:
     """Fill the paper's results table, and show it."""
-    from tabulate import tabulate
-
     from annotation.evaluation.results import results_table, table_csv, table_records
     from annotation.experiments import order_table
     from annotation.projects import get_project
@@ -30,18 +44,37 @@ def results(project: str, split: str, release: int | None, csv: Path | None, **f
     table = results_table(found, split, release)
     if csv:
         csv.write_bytes(table_csv(table))
-    lines = [
-        [group, label, "" if paper is None else f"{paper:.2%}"]
-        + (
-            [f"{s.accuracy:.2%}", f"{s.low:.1%} to {s.high:.1%}", s.total, s.system, s.pk]
-            if s
-            else []
-        )
-        for group, label, paper, s in table.rows
-    ]
-    heads = ["", "", "the paper's", "ours", "95% interval", "items", "system", "score"]
-    text = f"{table.split}, release {table.release}, {table.items} items\n{tabulate(lines, heads)}"
-    return Output({"rows": table_records(table)}, text)
+    return Output({"rows": table_records(table)}, _table_text(table))
+
+
+def _table_text(table: "Table") -> str:
+    from tabulate import tabulate
+
+    if not table.scores:
+        return f"That release has no scores on {table.split}."
+    lines: list[list[object]] = []
+    for group, rows in groupby(table.rows, attrgetter("group")):
+        lines.append([group])
+        for _, label, paper, score in rows:
+            if score and score.kind == "upload":
+                label += f" against {score.against}"
+            lines.append([f"  {label}", "" if paper is None else f"{paper:.2%}"])
+            if score:
+                interval = f"{score.low:.1%} to {score.high:.1%}"
+                lines[-1] += [
+                    f"{score.accuracy:.2%}",
+                    interval,
+                    score.total,
+                    score.run_id,
+                    score.pk,
+                ]
+    headings = ["", "paper", "ours", "95% interval", "items", "run", "score"]
+    return (
+        f"{table.split}, release {table.release}, {table.items} items\n"
+        f"{tabulate(lines, headings, intfmt=',', preserve_whitespace=True)}\n"
+        "The paper's figures are on its own 3,000 gold items.\n"
+        "An empty row needs gold, or a run of its recipe: see `vaglio recipes`."
+    )
 
 
 @click.command()
@@ -62,7 +95,7 @@ def compare(project: str, first: int, second: int) -> Output:
 @click.command()
 @click.argument("project")
 @click.argument("score", type=int)
-@click.option("--out", required=True, type=A_FILE)
+@click.option("--out", required=True, type=A_FILE, help="The file to write.")
 @reports
 def predictions(project: str, score: int, out: Path) -> Output:
     """Write a score's answers in GQA's submission format."""
@@ -76,12 +109,10 @@ def predictions(project: str, score: int, out: Path) -> Output:
 @click.command()
 @click.argument("project")
 @click.argument("score", type=int)
-@click.option("--seed", default=0, show_default=True)
+@seed_option
 @reports
 def errors(project: str, score: int, seed: int) -> Output:
-    """Draw an error analysis of a score, and show how far it has come."""
-    from tabulate import tabulate
-
+    """Draw an error analysis of a score, or show its progress."""
     from annotation.evaluation import analyses
     from annotation.evaluation.results import get_score
     from annotation.projects import get_project
@@ -93,8 +124,8 @@ def errors(project: str, score: int, seed: int) -> Output:
     head = "Analysis {analysis}: {wrong:,} of {size:,} items are wrong. Class them under Models."
     parts = [
         head.format(**counts),
-        tabulate(shares, "keys", floatfmt=".0%"),
-        tabulate(pairs, "keys"),
+        listing(shares, "", floatfmt=".0%"),
+        listing(pairs, "No answer is wrong."),
     ]
     return Output(counts | {"shares": shares, "confusions": pairs}, "\n\n".join(parts))
 
@@ -104,7 +135,7 @@ def errors(project: str, score: int, seed: int) -> Output:
 @click.argument("question")
 @click.option("--image-id", metavar="ID", help="One of the project's photos.")
 @click.option("--photo", type=A_FILE, help="Any photo, for a run that was trained on a grid.")
-@click.option("--run", type=int, metavar="ID", help="[default: the newest]")
+@click.option("--run", type=int, metavar="ID", help="The run to ask.  [default: the newest]")
 @reports
 def ask(project: str, **options: Any) -> Output:
     """Ask a run a question about a photo."""

@@ -14,8 +14,14 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    default=8000,
+    show_default=True,
+    type=click.IntRange(0, 65535),
+    help="0 takes a free one.",
+)
 @click.option("--demo", is_flag=True, help="Add a synthetic project to try every step on.")
 @click.option("--no-workers", is_flag=True, help="Leave jobs to `vaglio worker`.")
 @click.option("--no-admin", is_flag=True, help="Make no first admin, so no password is printed.")

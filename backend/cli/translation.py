@@ -25,11 +25,11 @@ def translate(project: str, **options: Any) -> Output:
 @click.command()
 @click.argument("project")
 @click.option("--adopt", is_flag=True, help="Make it the current silver. The earlier is kept.")
-@click.option("--discard", is_flag=True)
+@click.option("--discard", is_flag=True, help="Drop it, and keep the current silver.")
 @click.option("--after", default=0, metavar="NEXT", help="Show the next page of changes.")
 @reports
 def proposal(project: str, adopt: bool, discard: bool, after: int) -> Output:
-    """Show what `translate --again` would change, then adopt or discard it."""
+    """Show, adopt or discard what `translate --again` proposes."""
     from annotation import proposals
     from annotation.projects import get_project
 
@@ -56,7 +56,7 @@ def proposal(project: str, adopt: bool, discard: bool, after: int) -> Output:
 @click.argument("name")
 @reports
 def choose(project: str, name: str) -> Output:
-    """Make a tuned model the project's, and propose its text for what is not validated."""
+    """Make a tuned model the project's, and propose its text."""
     from annotation import tunings
     from annotation.projects import get_project
 

@@ -87,6 +87,8 @@ def test_settings_roles_members_samples_and_several_training_splits(vaglio):
     trained = vaglio("train", "gqa", "--train", "one", "train2", "--seed", 1)
     assert trained["train_items"] + trained["valid_items"] == 12
     assert vaglio("evaluate", "gqa", "--split", "one", "--run", trained["run"])["total"] == 6
+    [run] = vaglio("runs", "gqa")["runs"]
+    assert (run["id"], run["trained_on"]) == (trained["run"], "one train2")
 
 
 @pytest.mark.once
