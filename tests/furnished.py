@@ -118,7 +118,7 @@ def routes(resolver=None, namespace="", parameters=()):
             yield from routes(
                 pattern, f"{pattern.namespace}:" if pattern.namespace else namespace, names
             )
-        else:
+        elif pattern.name:
             view = getattr(pattern.callback, "cls", None)
             methods = [m for m in ("get", "post", "put", "patch", "delete") if hasattr(view, m)]
             for method in methods or ["get"]:

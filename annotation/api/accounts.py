@@ -39,6 +39,8 @@ class TokenSerializer(serializers.Serializer[object]):
 
 
 class UserList(View, generics.ListAPIView[User]):
+    """The accounts."""
+
     serializer_class = UserSerializer
     queryset = User.objects.order_by("username").prefetch_related("projects")
 
@@ -56,6 +58,7 @@ class UserView(View):
 
 class UserDetail(UserView):
     def patch(self, request: Request, username: str) -> Response:
+        """Change an account's role or projects, or deactivate it."""
         changes = self.valid(UserSerializer, partial=True)
         return self.show(accounts.change_user(self.get_object(), **changes))
 
@@ -63,6 +66,7 @@ class UserDetail(UserView):
 class PasswordLink(UserView):
     @extend_schema(request=None, responses={201: LinkSerializer})
     def post(self, request: Request, username: str) -> Response:
+        """A link with which to choose a password, once."""
         return _link(request, self.get_object())
 
 

@@ -74,21 +74,27 @@ class AnalysisView(ProjectView):
 
 
 class Analyses(AnalysisView, generics.ListAPIView[Analysis]):
+    """The error analyses."""
+
     write_role = Role.REVIEWER
 
     @extend_schema(request=DrawAnalysisSerializer, responses={201: AnalysisSerializer})
     def post(self, request: Request, **path: str) -> Response:
+        """Draw an error analysis of a score."""
         form = self.valid(DrawAnalysisSerializer)
         drawn = analyses.draw_analysis(get_score(self.project, form["score"]), form["seed"])
         return self.show(drawn, status.HTTP_201_CREATED)
 
 
 class AnalysisDetail(AnalysisView, generics.RetrieveAPIView[Analysis]):
+    """An error analysis, with the share of each class."""
+
     write_role = Role.REVIEWER
     serializer_class = AnalysisReportSerializer
 
     @extend_schema(request=ClassesSerializer)
     def put(self, request: Request, **path: str) -> Response:
+        """Set the names of its classes."""
         names = self.valid(ClassesSerializer)["classes"]
         return self.show(analyses.set_classes(self.get_object(), names))
 
@@ -107,6 +113,7 @@ class Mistakes(AnalysisView):
 
     @extend_schema(request=ClassingSerializer, responses={204: None})
     def post(self, request: Request, **path: str) -> Response:
+        """Class a wrong answer."""
         form = self.valid(ClassingSerializer)
         analyses.class_mistake(self.get_object(), **form, author=self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)

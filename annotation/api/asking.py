@@ -57,6 +57,7 @@ class Ask(AskView):
 
 class Asked(AskView):
     def get(self, request: Request, project: str, pk: int) -> Response:
+        """The answer to a question that got 202, once it is ready."""
         own = self.project.jobs.filter(kind=Job.Kind.ASK, created_by=self.user)
         return self.show(generics.get_object_or_404(own, pk=pk))
 

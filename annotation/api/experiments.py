@@ -86,8 +86,11 @@ class RunView(ProjectView):
 
 
 class Runs(RunView, generics.ListAPIView[Run]):
+    """The trained models, the newest first."""
+
     @starts_job(TrainSerializer)
     def post(self, request: Request, **path: str) -> Response:
+        """Train LXMERT on a release."""
         form = self.valid(TrainSerializer)
         return accepted(self, experiments.order_training(self.project, **form))
 
@@ -113,6 +116,8 @@ class JobCurves(ProjectView):
 
 
 class FeatureSets(ProjectView, generics.ListAPIView[FeatureSet]):
+    """The sets of region features."""
+
     read_role = Role.REVIEWER
     serializer_class = FeatureSetSerializer
     queryset = FeatureSet.objects.none()
@@ -130,6 +135,7 @@ class FeatureOrigin(ProjectView):
     serializer_class = FeatureSetSerializer
 
     def put(self, request: Request, project: str, pk: int) -> Response:
+        """Say what made a set, until a run is trained with it."""
         return self.show(set_origin(self.project, pk, **self.valid(FeatureSetSerializer)))
 
 

@@ -28,6 +28,7 @@ class Glossary(ProjectView):
 
     @extend_schema(responses=TermSerializer(many=True))
     def get(self, request: Request, **path: str) -> Response:
+        """The preferred terms."""
         return Response(TermSerializer(glossary.glossary_terms(self.project), many=True).data)
 
     @extend_schema(responses={201: TermSerializer})
@@ -38,6 +39,7 @@ class Glossary(ProjectView):
 
     @extend_schema(parameters=[EnglishTermSerializer])
     def delete(self, request: Request, **path: str) -> Response:
+        """Remove a term."""
         form = self.valid(EnglishTermSerializer, data=request.query_params)
         glossary.remove_term(self.project, **form)
         return Response(status=status.HTTP_204_NO_CONTENT)

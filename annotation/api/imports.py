@@ -54,6 +54,7 @@ class TablePreviewSerializer(serializers.Serializer[object]):
 class Imports(ProjectView):
     @starts_job(ImportSerializer)
     def post(self, request: Request, **path: str) -> Response:
+        """Import files, all or nothing."""
         form = self.valid(ImportSerializer)
         files = {part: file for part in PARTS if (file := _given_file(form, part))}
         columns: dict[str, dict[str, str]] = {}
@@ -81,6 +82,7 @@ class ImportPreview(ProjectView):
 class Inbox(View):
     @extend_schema(responses={200: {"type": "array", "items": {"type": "string"}}})
     def get(self, request: Request) -> Response:
+        """The files and folders that an import can name."""
         return Response(inputs.inbox_names())
 
 

@@ -21,8 +21,10 @@ def _text(source: str) -> serializers.CharField:
     return serializers.CharField(source=f"text.{source}", allow_null=True)
 
 
-def _filter() -> serializers.CharField:
-    return serializers.CharField(required=False, allow_blank=True, max_length=200)
+def _filter(help_text: str) -> serializers.CharField:
+    return serializers.CharField(
+        required=False, allow_blank=True, max_length=200, help_text=help_text
+    )
 
 
 class NoticeSerializer(serializers.ModelSerializer[Notice]):
@@ -98,13 +100,13 @@ class ItemHistorySerializer(BoxedItemSerializer):
 
 
 class FilterSerializer(serializers.Serializer[object]):
-    search = _filter()
-    split = _filter()
+    search = _filter("Words in either language, a question id or an image id")
+    split = _filter("A split's name")
     state = serializers.ChoiceField(State.choices, required=False, allow_blank=True)
-    answer = _filter()
-    type = _filter()
-    person = _filter()
-    check = _filter()
+    answer = _filter("A whole answer, in either language")
+    type = _filter("GQA's structural type")
+    person = _filter("The username of someone who saved it")
+    check = _filter("The id of a check that warned of it")
     flag = serializers.ChoiceField(list(FLAGS), required=False, allow_blank=True)
     sample = serializers.IntegerField(
         required=False, allow_null=True, max_value=2**63 - 1, min_value=1
@@ -118,6 +120,7 @@ class ItemList(ProjectView):
 
     @extend_schema(parameters=[FilterSerializer], responses=ItemSerializer(many=True))
     def get(self, request: Request, **path: str) -> Response:
+        """The items that pass every filter."""
         found: Any = find_items(
             self.project, self.user, **self.valid(FilterSerializer, data=request.query_params)
         )
@@ -131,6 +134,7 @@ class ItemDetail(ProjectView):
     serializer_class = ItemHistorySerializer
 
     def get(self, request: Request, project: str, question_id: str) -> Response:
+        """An item, with its warnings, offers and history."""
         return self.show(open_item(self.item(question_id), self.user))
 
 
@@ -139,6 +143,7 @@ class PhotoFile(Download, ProjectView):
 
     @extend_schema(responses={(200, "image/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, project: str, pk: int) -> FileResponse:
+        """The file behind an item's `photo`."""
         photo = get_object_or_404(Photo.objects, project=self.project, pk=pk)
         # A replaced photo gets a new address, so a browser may keep this one.
         headers = {"Cache-Control": "private, max-age=86400, immutable"}

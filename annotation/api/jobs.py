@@ -44,6 +44,8 @@ class JobView(ProjectView):
 
 
 class JobList(JobView, generics.ListAPIView[Job]):
+    """The jobs, the newest first."""
+
     pagination_class = Pages
 
     def get_queryset(self) -> QuerySet[Job]:
@@ -51,12 +53,13 @@ class JobList(JobView, generics.ListAPIView[Job]):
 
 
 class JobDetail(JobView, generics.RetrieveAPIView[Job]):
-    pass
+    """A job's progress and log, then its `result` or its `error`."""
 
 
 class JobCancel(JobView):
     @extend_schema(request=None)
     def post(self, request: Request, **path: str) -> Response:
+        """Stop a job that waits or runs."""
         return self.show(lifecycle.cancel(self.get_object()))
 
 
@@ -71,4 +74,5 @@ class JobUndo(JobView):
 class JobRetry(JobView):
     @extend_schema(request=None)
     def post(self, request: Request, **path: str) -> Response:
+        """Run a failed or cancelled job again."""
         return self.show(lifecycle.retry(self.get_object()))

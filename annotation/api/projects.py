@@ -41,6 +41,8 @@ class SplitSerializer(serializers.ModelSerializer[Split]):
 
 
 class ProjectList(View, generics.ListAPIView[Project]):
+    """The projects that the caller can reach."""
+
     read_role = Role.ANNOTATOR
     serializer_class = ProjectSerializer
     queryset = Project.objects.none()
@@ -60,9 +62,11 @@ class ProjectDetail(ProjectView):
     serializer_class = SettingsSerializer
 
     def get(self, request: Request, **path: str) -> Response:
+        """The project's settings."""
         return self.show(self.project)
 
     def patch(self, request: Request, **path: str) -> Response:
+        """Change settings. A new language brings its defaults."""
         changes = self.valid(SettingsSerializer, partial=True)
         return self.show(projects.change_settings(self.project, **changes))
 
@@ -80,6 +84,7 @@ class SplitDetail(ProjectView):
     serializer_class = SplitSerializer
 
     def patch(self, request: Request, project: str, split: str) -> Response:
+        """Change a split's role."""
         role = self.valid(SplitSerializer)["role"]
         return self.show(projects.set_split_role(projects.get_split(self.project, split), role))
 

@@ -31,6 +31,8 @@ class ReleaseView(ProjectView):
 
 
 class ReleaseList(ReleaseView, generics.ListAPIView[Release]):
+    """The releases, the newest first. A manifest names its files."""
+
     @starts_job(None)
     def post(self, request: Request, **path: str) -> Response:
         """The job's result names the release, which is the last one if nothing has changed."""
@@ -40,6 +42,7 @@ class ReleaseList(ReleaseView, generics.ListAPIView[Release]):
 class ReleaseZip(Download, ReleaseView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, **path: str) -> HttpResponseBase:
+        """Every file of the release."""
         release = self.get_object()
         files = zipped(release.folder / name for name in release.file_names)
         return attachment(files, "application/zip", f"{self.project.name}-release-{release.pk}.zip")
@@ -48,6 +51,7 @@ class ReleaseZip(Download, ReleaseView):
 class ReleaseFile(Download, ReleaseView):
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Request, name: str, **path: str) -> FileResponse:
+        """One file of the release, such as `testdev.json` or `items.jsonl`."""
         release = self.get_object()
         if name not in release.file_names:
             raise Http404("The release has no such file.")

@@ -68,6 +68,8 @@ class ScoreComparisonSerializer(serializers.Serializer[object]):
 
 
 class Scores(ProjectView, generics.ListAPIView[Score]):
+    """The scores, the newest first."""
+
     read_role = Role.REVIEWER
     serializer_class = ScoreSerializer
     queryset = Score.objects.none()
@@ -77,6 +79,7 @@ class Scores(ProjectView, generics.ListAPIView[Score]):
 
     @starts_job(EvaluateSerializer)
     def post(self, request: Request, **path: str) -> Response:
+        """Score one of: a run, a baseline, or a predictions file in a multipart form."""
         form = self.valid(EvaluateSerializer)
         if "predictions" in form:
             form["predictions"] = keep_upload(form["predictions"])
@@ -111,6 +114,7 @@ class Results(ResultsView):
 
     @starts_job(FillTableSerializer)
     def post(self, request: Request, **path: str) -> Response:
+        """Score what the results table lacks for the current release."""
         form = self.valid(FillTableSerializer)
         return accepted(self, experiments.order_table(self.project, **form))
 
@@ -118,6 +122,7 @@ class Results(ResultsView):
 class ResultsCsv(Download, ResultsView):
     @extend_schema(parameters=[TableQuery], responses={(200, "text/csv"): OpenApiTypes.BINARY})
     def get(self, request: Request, project: str) -> HttpResponseBase:
+        """The results table, as a file."""
         table = self.table()
         name = f"{project}-{table.split}-results.csv"
         return attachment(results.table_csv(table), "text/csv; charset=utf-8", name)
@@ -128,6 +133,7 @@ class Comparison(ResultsView):
 
     @extend_schema(parameters=[ComparisonQuery])
     def get(self, request: Request, **path: str) -> Response:
+        """Test whether two scores differ, on the items that they share."""
         query = self.valid(ComparisonQuery, data=request.query_params)
         return self.show(results.compare_scores(self.project, **query))
 

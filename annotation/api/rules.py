@@ -143,6 +143,7 @@ class RuleImport(RuleView):
 
     @extend_schema(request=SheetSerializer)
     def post(self, request: Request, **path: str) -> Response:
+        """Read answer rules from a sheet, as one change."""
         file = keep_upload(self.valid(SheetSerializer)["file"])
         try:
             return self.show(import_rules(self.project, self.user, file))
@@ -153,6 +154,7 @@ class RuleImport(RuleView):
 class RuleSheet(Download, RuleView):
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Request, project: str, kind: str) -> HttpResponseBase:
+        """The answer rules, as XLSX or CSV."""
         if kind not in MEDIA_TYPES:
             raise Http404("Rules come as xlsx or csv.")
         content = export_rules(self.project, kind)
@@ -160,6 +162,8 @@ class RuleSheet(Download, RuleView):
 
 
 class RuleChanges(RuleView, generics.ListAPIView[RuleChange]):
+    """The changes to the answer rules."""
+
     serializer_class = RuleChangeSerializer
     pagination_class = Pages
     queryset = RuleChange.objects.none()

@@ -58,8 +58,11 @@ class SampleView(ProjectView):
 
 
 class SampleList(SampleView, generics.ListAPIView[Sample]):
+    """The samples, with their question ids."""
+
     @extend_schema(request=DrawSerializer, responses={201: SampleSerializer})
     def post(self, request: Request, **path: str) -> Response:
+        """Draw a balanced random sample for the review queue."""
         form = self.valid(DrawSerializer)
         sample = sampling.draw_sample(get_split(self.project, form.pop("split")), **form)
         return self.show(sample, status.HTTP_201_CREATED)
@@ -78,4 +81,5 @@ class Agreement(ProjectView):
     serializer_class = AgreementSerializer
 
     def get(self, request: Request, **path: str) -> Response:
+        """How far people agree on the items that two of them judged."""
         return self.show(project_agreement(self.project))

@@ -48,6 +48,7 @@ class ProposalSerializer(serializers.Serializer[object]):
 class Translations(ProjectView):
     @starts_job(TranslateSerializer)
     def post(self, request: Request, **path: str) -> Response:
+        """Translate the items that have no machine translation, or propose new text."""
         return accepted(self, order_translation(self.project, **self.valid(TranslateSerializer)))
 
 

@@ -35,6 +35,8 @@ class TuningSerializer(serializers.ModelSerializer[Tuning]):
 
 
 class Tunings(ProjectView, generics.ListAPIView[Tuning]):
+    """The tuned translation models."""
+
     serializer_class = TuningSerializer
     queryset = Tuning.objects.none()
 

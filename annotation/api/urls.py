@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from annotation.api import (
     accounts,
@@ -20,6 +20,7 @@ from annotation.api import (
     stats,
     translations,
 )
+from annotation.api.unknown import no_route
 
 app_name = "api"
 
@@ -68,4 +69,5 @@ urlpatterns = [
     path("inflections/", inflections.Inflections.as_view(), name="inflections"),
     path("inbox/", imports.Inbox.as_view(), name="inbox"),
     *accounts.routes,
+    re_path("", no_route),
 ]
