@@ -44,7 +44,8 @@ def run_scoring(context: JobContext, splits: Sequence[str]) -> dict[str, Any]:
     model, learnt = learn(context, checker, describer)
     _forget_removed_items(context)
     risks: Counter[float] = Counter()
-    for split in [get_split(project, name) for name in splits] or project.splits.all():
+    # One may have been deleted since the order, and a failure would pause scoring for an hour.
+    for split in project.splits.filter(name__in=splits) if splits else project.splits.all():
         scorer = Scorer(context, checker, describer, model)
         scorer.score(split)
         risks += scorer.risks

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotation.batches import sweep_abandoned, undo_job, undoable_job
 from annotation.catalogue import catalogue_of
+from annotation.deleting import delete
 from annotation.errors import Refused
 from annotation.glossary import add_term
 from annotation.jobs.running import run_delivered
@@ -19,6 +20,7 @@ from annotation.risk import order, scoring
 from annotation.risk.findings import findings_for, hit_items
 from annotation.risk.order import keep_risk_fresh, riskiest_first
 from annotation.risk.report import risk_report
+from annotation.risk.scoring import order_scoring
 from annotation.sampling import draw_sample
 from tests import needs
 from tests.builders import changed, english, italian, load, run, save, save_blind, text_of
@@ -242,3 +244,10 @@ def test_a_first_judgement_shows_nowhere_until_the_second(project, ann, bob, cli
     assert traces() == (False, 0, False)
     save_blind(project, bob, "q3", answer="candida")
     assert traces() == (True, 1, True)
+
+
+def test_a_waiting_check_passes_over_a_split_that_was_deleted_meanwhile(project):
+    load(project, "train", source=english(3, 7), target=italian(3, 7))
+    order = order_scoring(project, ["testdev", "train"])
+    delete(project.splits.get(name="testdev"), "testdev")
+    assert run(order)["scored"] == 3
