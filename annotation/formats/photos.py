@@ -31,13 +31,8 @@ class PhotoFile(NamedTuple):
 def read_photos(path: Path, progress: Progress) -> Iterator[PhotoFile]:
     with naming(path):
         if path.is_dir():
-            yield from _read(
-                [
-                    (file.relative_to(path).as_posix(), partial(file.open, "rb"))
-                    for file in sorted(path.rglob("*"))
-                ],
-                progress,
-            )
+            names = (file.relative_to(path).as_posix() for file in sorted(path.rglob("*")))
+            yield from _read([(name, partial(_open, path / name)) for name in names], progress)
             return
         with ExitStack() as stack:
             try:
@@ -46,6 +41,10 @@ def read_photos(path: Path, progress: Progress) -> Iterator[PhotoFile]:
                 raise Refused("it is neither a folder nor a whole zip file") from None
             members = archive.infolist()
             yield from _read([(m.filename, partial(archive.open, m)) for m in members], progress)
+
+
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
 
 
 def _read(files: list[tuple[str, Opener]], progress: Progress) -> Iterator[PhotoFile]:
