@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
-from annotation.batches import sweep_abandoned
 from annotation.jobs.context import JobContext
 from annotation.jobs.sharing import divide
 from annotation.models import Batch, Job, Silver
@@ -19,8 +18,10 @@ from annotation.translations import (
     with_english_answers,
 )
 
+NOT_LOADED = "?"  # as a signature, that of no earlier batch
 
-def new_batch(job: Job, model: str, signature: str, again: bool, answers_only: bool) -> Batch:
+
+def new_batch(job: Job, model: str, again: bool, answers_only: bool) -> Batch:
     tuning = find_tuning(job.project, model)
     return Batch(
         project=job.project,
@@ -29,11 +30,17 @@ def new_batch(job: Job, model: str, signature: str, again: bool, answers_only: b
         # Releases credit the origin, so a tuned model names its base.
         origin=f"{model} ({model_name(tuning.base)})" if tuning else model_name(model),
         tuning=tuning,
-        signature=signature,
+        signature=NOT_LOADED,
         answers_only=answers_only,
         proposed=again,
         published=not again,  # so that translations can be reviewed as they arrive
     )
+
+
+def needs_model(batch: Batch, split: str | None) -> bool:
+    """Whether any engine could have work to do. Loading one may take a download."""
+    resuming = batch.project.batches.filter(job=batch.job)
+    return resuming.exists() or to_translate(batch, split).exists()
 
 
 def plan(context: JobContext, batch: Batch, split: str | None, chunk_size: int) -> Batch | None:
@@ -41,7 +48,6 @@ def plan(context: JobContext, batch: Batch, split: str | None, chunk_size: int) 
     project = context.project
     if started := project.batches.filter(job=context.job).first():
         return started
-    sweep_abandoned(project)
     pks = to_translate(batch, split).values_list("pk", flat=True)
     if not (chunks := divide(context.job, pks.iterator(), chunk_size)):
         return None

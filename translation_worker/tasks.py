@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 
 from annotation import proposals, translations
+from annotation.batches import sweep_abandoned
 from annotation.catalogue.shelves import stock_shelves
 from annotation.jobs import sharing
 from annotation.jobs.context import JobContext
@@ -14,7 +15,7 @@ from annotation.jobs.running import handles
 from annotation.models import Batch, Job, Silver
 from annotation.models.jobs import Chunk
 from annotation.risk.order import keep_risk_fresh
-from annotation.translation_plans import new_batch, plan, to_translate
+from annotation.translation_plans import needs_model, new_batch, plan, to_translate
 from annotation.translation_store import (
     TranslationCache,
     UsualAnswers,
@@ -30,9 +31,13 @@ from translation_worker.engine import Engine, load_engine
 def translate(
     context: JobContext, split: str | None, model: str, prefix: str, again: bool, answers_only: bool
 ) -> dict[str, Any]:
-    engine = load_translator(context, model, prefix)
-    new = new_batch(context.job, model, engine.signature, again, answers_only)
-    if batch := plan(context, new, split, pipeline.ITEMS_AT_ONCE):
+    sweep_abandoned(context.project)
+    new, batch = new_batch(context.job, model, again, answers_only), None
+    if needs_model(new, split):
+        engine = load_translator(context, model, prefix)
+        new.signature = engine.signature
+        batch = plan(context, new, split, pipeline.ITEMS_AT_ONCE)
+    if batch:
         context.log(f"Translating on {engine.device} ({engine.description}).")
         _translate_chunks(context, engine, batch, split, sharing.lead(context, "Translating"))
     elif again or answers_only:

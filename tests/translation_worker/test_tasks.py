@@ -227,3 +227,7 @@ def test_xgqa_has_answers_in_english_and_gqa_it_has_not(empty_project, with_sour
     if not in_english:
         with pytest.raises(Refused, match="answers in English"):
             order_translation(empty_project, answers_only=True)
+
+
+def test_no_model_is_loaded_when_everything_is_translated(project, tmp_path):
+    assert run(order_translation(project, model=str(tmp_path)))["translated"] == 0
