@@ -110,10 +110,10 @@ def insert_into_sqlite(
     return count
 
 
-def update_statistics() -> None:
+def update_statistics(only: type[models.Model] | None = None) -> None:
     """After a large write, the query planner must learn how the tables have grown."""
     with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+        cursor.execute(f"ANALYZE {only._meta.db_table if only else ''}")
 
 
 def validate(instance: models.Model, exclude: Sequence[str] = ()) -> None:

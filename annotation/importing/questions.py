@@ -49,12 +49,15 @@ class QuestionImport:
         self.project = batch.project
         self.split = split
         self.added = added
+        self.is_first = not self.project.items.exists()
 
     def write(self, staging: Staging, progress: Progress) -> None:
         progress.stage("Storing questions", staging.size)
         with writing_behind() as write:
-            for chunk in chunks(staging.by_item(), ITEMS_AT_ONCE):
+            for done, chunk in enumerate(chunks(staging.by_item(), ITEMS_AT_ONCE)):
                 write(partial(self._store, *self._compare(staging, chunk)))
+                if not self.is_first and done in (1, 4, 16, 64):  # or each lookup would scan them
+                    write(partial(update_statistics, Item))
                 progress.advance(sum(map(len, chunk)))
 
     def prepare(self, progress: Progress) -> None:
@@ -85,9 +88,8 @@ class QuestionImport:
     ) -> tuple[dict[str, int], list[Record], Rows]:
         """The keys of the known items, the new items, and the new rows."""
         firsts = [next(iter(parts.values())) for parts in chunk]
-        items = self.project.items.filter(
-            question_id__among=[first.question_id for first in firsts]
-        )
+        sought = [] if self.is_first else [first.question_id for first in firsts]
+        items = self.project.items.filter(question_id__among=sought)
         known = {text.question_id: text for text in read_texts(with_texts(items))}
         judged = self._judged_texts(known.values()) if "gold" in staging.paths else set()
         rows: Rows = defaultdict(list)
@@ -170,8 +172,10 @@ class QuestionImport:
             [(*owners, record.question_id, record.image_id) for record in new],
         )
         self.added["items"] += len(new)
-        inserted = Item.including_pending.filter(batch=self.batch, pk__gt=before)
-        return dict(inserted.values_list("question_id", "pk"))
+        # Asked for the batch too, the planner would read all of it, taking it to be small.
+        newest = Item.including_pending.filter(pk__gt=before)
+        rows = newest.values_list("question_id", "pk", "batch")
+        return {question_id: pk for question_id, pk, batch in rows if batch == self.batch.pk}
 
     @staticmethod
     def _judged_texts(items: Iterable[ItemText]) -> set[tuple[int, str, str]]:
