@@ -41,6 +41,21 @@ def test_a_wrong_option_would_be_noticed_behind_docker_and_on_a_continued_line()
         manual.parse(command.arguments)
 
 
+def test_every_link_leads_to_a_file_and_to_one_of_its_headings():
+    def prose(path):
+        return re.sub(r"```.*?```", "", path.read_text("utf-8"), flags=re.S)
+
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", prose(path), re.M)
+        return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            assert not anchor or anchor in anchors(target), (page.name, name, anchor)
+
+
 @pytest.mark.slow
 def test_each_page_runs_from_top_to_bottom(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
