@@ -12,6 +12,7 @@ from annotation.language.fixes import Fix
 from annotation.language.phrases import GAP, english_phrases, fixed_parts, holds, tokens
 
 LEAST_ALIGNMENT = 0.5
+MOST_VOTERS = 100  # on a change's English, or each save would take longer than the last
 
 # Each save has its phrases weighed again, on nearly the same items.
 _fits = lru_cache(maxsize=50_000)(Fix.fits)
@@ -96,7 +97,8 @@ class PhraseMemory:
         """For each item where the change was made, the English phrase that best explains it."""
         if len(made) < 2 and not _swaps_words(change):
             return set()
-        choices = [self._ranked(change, *self._judged[item][:2]) for item in made]
+        voters = sorted(made)[-MOST_VOTERS:]
+        choices = [self._ranked(change, *self._judged[item][:2]) for item in voters]
         if len(choices) == 1:
             # Acceptances must not choose: any one item has some rare words that none of them share.
             return {english for english in islice(choices[0], 1) if self._is_plain(change, english)}
