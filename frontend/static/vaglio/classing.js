@@ -74,7 +74,6 @@ const actions = {
   back: () => (at = Math.max(at - 1, 0)),
   skip: () => (at += 1),
   clear: () => save(null),
-  help: () => byId("help").showModal(),
 };
 const keys = [
   ["1–9", "choose", "Choose this class, and go on"],
@@ -88,7 +87,7 @@ const keys = [
 
 bindKeys(keys, (action, detail) => {
   if (action === "zoom") return stage.toggleZoom();
-  if (mistakes[at] || ["back", "help"].includes(action)) actions[action](detail);
+  if (mistakes[at] || action === "back") actions[action](detail);
   return show();
 });
 outbox.addEventListener("change", () => (byId("outbox-state").textContent = savesInWords()));

@@ -5,6 +5,8 @@ import { byId, element, gettext } from "./dom.js";
 /** @typedef {[key: string, action: string, meaning: string]} Key */
 
 const IME_KEY_CODE = 229; // Safari ends a composition before the Enter that confirms it.
+/** @type {Record<string, () => void>} What every screen does alike. */
+const SHARED = { help: () => byId("help").showModal(), leaveField: () => document.activeElement.blur() };
 
 /**
  * On a keyboard without Latin letters or digits, a key goes by its place.
@@ -41,17 +43,18 @@ export function actionFor(event, keys) {
  * @param {(action: string, detail?: string) => void} act Gets the key, or the button's value.
  */
 export function bindKeys(keys, act) {
+  const run = (name, detail) => (SHARED[name] ?? act)(name, detail);
   addEventListener("keydown", (event) => {
     const name = actionFor(event, keys);
     if (!name) return;
     event.preventDefault();
     // A key held down would accept what nobody saw.
-    if (!event.repeat) act(name, nameOf(event));
+    if (!event.repeat) run(name, nameOf(event));
   });
   addEventListener("click", ({ target }) => {
     const button = target.closest("[data-action]");
     button?.blur(); // or the next Enter would press it again
-    if (button) act(button.dataset.action, button.value);
+    if (button) run(button.dataset.action, button.value);
   });
   for (const [key, , meaning] of keys) {
     byId("keys").append(element("dt", {}, element("kbd", {}, key === "Enter" ? gettext("Enter") : key)), element("dd", {}, meaning));

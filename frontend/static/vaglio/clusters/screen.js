@@ -86,7 +86,6 @@ const clusterActions = {
     field.focus();
     field.select();
   },
-  leaveField: () => document.activeElement.blur(),
   split: () => openSplit(shown, addSense),
   removeSense: (index) => deck.edit({ senses: shown.draft.senses.toSpliced(index, 1) }),
   reset: () => deck.edit(standingRule(shown)),
@@ -98,7 +97,6 @@ const otherActions = {
   back: () => deck.goTo(deck.position - 1),
   undo: () => deck.undo(),
   conflict: openProblem,
-  help: () => byId("help").showModal(),
 };
 
 /**

@@ -132,7 +132,6 @@ const itemActions = {
     fields.answer.focus();
     fields.answer.select();
   },
-  leaveField: () => document.activeElement.blur(),
   reset() {
     shown.filledIn = undefined;
     replaceText(earlierText(shown));
@@ -167,7 +166,6 @@ const otherActions = {
   boxes: () => photos.toggleBoxes(),
   conflict: openProblem,
   guidelines: () => byId("guidelines").showModal(),
-  help: () => byId("help").showModal(),
 };
 
 /** @param {() => void} action */
