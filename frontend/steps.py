@@ -21,6 +21,7 @@ class Step(NamedTuple):
     done: bool
     status: str
     action: str
+    can_wait: bool = False
 
 
 def project_steps(
@@ -68,12 +69,13 @@ def project_steps(
             pgettext("step", "Normalise"),
             "answers",
             Role.REVIEWER,
-            # It never holds up a team that has gone on to reviewing.
-            bool(clusters) and (not to_normalise or sampled > 0),
+            bool(clusters) and not to_normalise,
             answers_to_do % intcomma(to_normalise)
             if to_normalise or not clusters
             else gettext("Nothing left"),
             normalise % intcomma(to_normalise),
+            # It never holds up a team that has gone on to reviewing.
+            can_wait=bool(clusters) and sampled > 0,
         ),
         Step(
             "sample",

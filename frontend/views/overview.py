@@ -31,7 +31,7 @@ def overview(request: SignedInRequest, project: Project) -> Context:
     return {
         "splits": splits,
         "steps": [(step, step in own_steps) for step in steps],
-        "next_step": next((step for step in own_steps if not step.done), None),
+        "next_step": next((step for step in own_steps if not (step.done or step.can_wait)), None),
         "tally": tally,
         "sampled": open_sample_members(project).exists(),
         "seconds": seconds,

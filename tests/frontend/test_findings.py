@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.jobs.running import run_delivered
-from tests.builders import english, italian, load, text_of
-from tests.frontend.conftest import all_stored
+from annotation.risk.scoring import order_scoring
+from tests.builders import english, italian, load, lxmert_record, run, text_of
+from tests.frontend.conftest import all_stored, on_show
 
 
 @pytest.fixture
@@ -50,3 +51,14 @@ def test_the_risk_page_scores_and_leads_to_a_checks_hits(project, reviewer, page
     run_delivered(project.jobs.get(kind="check").pk)
     page.get_by_role("row", name="Does not agree").get_by_role("link").click()
     expect(page.locator(".item-rows li")).to_have_count(1)
+
+
+def test_riskiest_first_keeps_to_the_split_that_the_risk_page_shows(project, reviewer, page_of):
+    source = [lxmert_record("t1", "p", "Is it a cup?", "yes")]
+    load(project, "train", source=source, target=[lxmert_record("t1", "p", "È una tazza?", "si")])
+    run(order_scoring(project))
+    page = page_of(reviewer, "/projects/gqa/risk/?split=train")
+    page.get_by_role("link", name="Review riskiest first").click()
+    assert on_show(page) == "t1"
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("None of these items is left")).to_be_visible()

@@ -23,6 +23,7 @@ from tests.builders import (
     exported,
     italian,
     load,
+    load_pairs,
     release,
     run,
     save,
@@ -281,3 +282,14 @@ def test_a_split_is_deleted_only_once_its_name_is_typed(project, admin, page_of)
     with page.expect_navigation():
         page.keyboard.press("Enter")
     assert not project.items.exists()
+
+
+def test_answers_left_to_normalise_are_not_ticked_off_and_hold_up_no_review(
+    empty_project, admin, client_of
+):
+    load_pairs(empty_project, [("What is it?", "bat", "Che cos'è?", "mazza")] * 3)
+    assert "Next: Normalise 1 answer" in client_of(admin).get("/projects/gqa/").text
+    draw_sample(empty_project.splits.get())
+    shown = client_of(admin).get("/projects/gqa/").text
+    assert "Next: Review items" in shown
+    assert shown.count('class="done"') == 3  # import, translate and sample
