@@ -19,7 +19,7 @@ def data(request: SignedInRequest, project: Project) -> Context:
         "inbox": inbox_names(),
         "inbox_folder": inbox_folder(),
         "parts": [
-            ("source", "English questions", "JSON, JSON Lines, CSV, TSV or XLSX"),
+            ("source", "English questions", "JSON, JSON Lines, CSV, TSV, XLSX or Parquet"),
             ("target", f"{language} machine translations", "If you have them already"),
             ("gold", f"Validated {language}", "Text that people have checked"),
             ("images", "Photos", "A zip, or a folder in the inbox"),
