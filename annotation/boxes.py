@@ -15,6 +15,8 @@ from annotation.texts import ItemText
 
 MOST_OF_A_NAME = 3
 
+_singular = lru_cache(maxsize=10_000)(singularize)
+
 
 class Box(NamedTuple):
     """Its sides are shares of the photo's width and height."""
@@ -57,7 +59,7 @@ def mentioned(question: str, boxes: Sequence[Box]) -> list[Box]:
 @lru_cache(maxsize=10_000)
 def _stems(text: str) -> str:
     """The words in the singular, with a space on each side of each."""
-    return f" {' '.join(map(singularize, re.findall('[a-z]+', text.lower())))} "
+    return f" {' '.join(map(_singular, re.findall('[a-z]+', text.lower())))} "
 
 
 def _covers(one: Box, other: Box) -> bool:

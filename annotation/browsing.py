@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.blindness import half_judged
 from annotation.catalogue import Catalogue, Keys, Mask, catalogue_of
+from annotation.catalogue.standings import standings_of
 from annotation.language.folding import fold
 from annotation.models import (
     FlagReason,
@@ -68,9 +69,9 @@ def matching(
         found &= catalogue.of_split(get_split(project, split).pk)
     if state in (State.UNTRANSLATED, State.SILVER):
         found &= catalogue.with_silver == (state == State.SILVER)
-        found &= ~among(_revised())
+        found &= standings_of(project, catalogue).unrevised
     elif state:
-        found &= among(latest_revisions().filter(state=state))
+        found &= standings_of(project, catalogue).having(state)
     if person:
         found &= among(_revised(author__username=person))
     if sample:

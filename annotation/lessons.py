@@ -14,12 +14,12 @@ from django.db.models.functions import Coalesce
 
 from annotation.caching import until_next_batch
 from annotation.catalogue import catalogue_of
-from annotation.chunking import chunks
+from annotation.catalogue.changes import Changes
 from annotation.language.alignment import Alignment
 from annotation.language.checks.checker import Checker
 from annotation.language.fixes import Fix
 from annotation.language.memory import Memory, Offer, Shown
-from annotation.models import Item, Job, Project, Revision, Split, SplitRole, State
+from annotation.models import Item, Job, Project, Split, SplitRole, State
 from annotation.prepared import keys, prepared
 from annotation.stats import item_count
 from annotation.texts import translated
@@ -62,8 +62,6 @@ class Lessons:
         self.version = -1
         self.test_splits: set[int] = set()
         self.sampled_reach: dict[Fix, list[tuple[int, int]]] = {}
-        self._newest = 0
-        self._undone: set[tuple[int, int]] = set()
 
     @cached_property
     def stride(self) -> int:
@@ -86,13 +84,9 @@ class Lessons:
         if self.version < 0 or tests != self.test_splits:
             pairs = [(text.source_question, text.question) for text in self.sample]
             self.memory = Memory(Alignment(pairs), Checker(self.project.language, "", ""))
-            self.test_splits, self._newest = tests, 0
-        # Saves hold the project's lock, so its revisions become visible in the order of their ids.
-        saved = _saves_since(self.project.pk, self._newest)
-        undone = set(_undone(self.project.pk))
-        for items in chunks({item for _, item in [*saved, *undone ^ self._undone]}, 5000):
+            self.test_splits, self._changes = tests, Changes(self.project, MOST_REVISIONS)
+        for items in self._changes.items():
             self._read(items)
-        self._newest, self._undone = saved[0][0] if saved else self._newest, undone
 
     def _read(self, items: list[int]) -> None:
         for item in items:
@@ -127,17 +121,6 @@ def _will_do(lessons: Lessons) -> bool:
     """A translation stores something every few seconds, and starting afresh takes as long."""
     translating = lessons.project.jobs.filter(kind=Job.Kind.TRANSLATE, state=Job.State.RUNNING)
     return time.monotonic() - lessons.made_at < SECONDS_WHILE_TRANSLATING and translating.exists()
-
-
-@prepared
-def _saves_since(project: Project, revision: int) -> QuerySet[Any]:
-    saves = Revision.objects.filter(pk__gt=revision, item__batch__project=project)
-    return saves.order_by("-pk").values_list("pk", "item")[:MOST_REVISIONS]
-
-
-@prepared
-def _undone(project: Project) -> QuerySet[Any]:
-    return Revision.objects.filter(undone_by__project=project).values_list("pk", "item")
 
 
 @prepared

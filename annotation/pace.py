@@ -4,11 +4,14 @@ from datetime import date, timedelta
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import Avg, Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Avg, Count, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce, TruncDate
 from django.utils import timezone
 
+from annotation.catalogue import catalogue_of
+from annotation.catalogue.standings import standings_of
 from annotation.models import (
+    Item,
     Project,
     Revision,
     Route,
@@ -20,10 +23,10 @@ from annotation.models import (
 )
 from annotation.pools import wanting_judgement
 from annotation.prepared import keys, prepared
-from annotation.stats import item_count
-from annotation.texts import latest_revisions, revised_items
+from annotation.texts import with_texts
 
 RECENT_SAVES = 200
+RECENT_GOLD = 5000
 BREAK_SECONDS = 120  # an item that took longer was left on the screen
 
 
@@ -48,14 +51,14 @@ class Tally(NamedTuple):
 
 
 def sample_tally(sample: Sample) -> Tally:
-    return _sample_tally([sample.pk])
+    return _sample_tally(sample.split.project, [sample.pk])
 
 
 def queue_tally(project: Project, past_samples: bool = False) -> Tally:
     """Of the open samples, or of the whole project when there are none."""
     if not past_samples and (samples := keys(_open_samples(project.pk))):
-        return _sample_tally(list(samples))
-    return _tally(item_count(project), _project_states(project.pk))
+        return _sample_tally(project, list(samples))
+    return _tally(project)
 
 
 def seconds_per_item(project: Project, person: User | None = None) -> float | None:
@@ -76,15 +79,15 @@ def saves_by_day(project: Project, days: int = 14) -> dict[date, int]:
 
 
 def edit_rate(project: Project) -> float | None:
-    """The share of gold, sought items aside, that differs from its machine text."""
+    """The share of recent gold, sought items aside, that differs from its machine text."""
     unsought = (
-        Revision.objects.filter(undone_by=None)
+        Revision.objects.filter(item__batch__project=project, undone_by=None)
         .exclude(route__in=[Route.SEARCH, Route.RISK, Route.EDITS])
-        .values("item")
+        .order_by("-pk")
     )
-    gold = revised_items(project).filter(
-        latest__state=State.GOLD, machine__pk__isnull=False, pk__in=unsought
-    )
+    pks = set(unsought.values_list("item", flat=True)[:RECENT_GOLD])
+    recent = Item.objects.filter(pk__among=pks)
+    gold = with_texts(recent).filter(latest__state=State.GOLD, machine__pk__isnull=False)
     first = Silver.objects.filter(item=OuterRef("pk")).order_by("pk")[:1]
     # Imported gold was shown no silver, so it is compared with the item's first.
     question, answer = (
@@ -116,11 +119,11 @@ def _work(project: Project, person: User | None = None) -> QuerySet[Revision]:
     return work.filter(author=person) if person else work
 
 
-def _sample_tally(samples: list[int]) -> Tally:
-    [(members, twice)] = _sizes(samples)
-    second_opinions = len(_wanting_second_opinion(samples))
-    return _tally(members, _sample_states(samples))._replace(
-        overlap=twice, second_opinions=second_opinions
+def _sample_tally(project: Project, samples: list[int]) -> Tally:
+    members = _members(samples)
+    twice = {item for item, overlap, replacement in members if overlap and not replacement}
+    return _tally(project, keys(members))._replace(
+        overlap=len(twice), second_opinions=len(_wanting_second_opinion(samples))
     )
 
 
@@ -130,12 +133,9 @@ def _open_samples(project: Project) -> QuerySet[Any]:
 
 
 @prepared
-def _sizes(samples: list[int]) -> QuerySet[Any]:
-    twice = Count("item", distinct=True, filter=Q(overlap=True, replacement=None))
-    together = SampleItem.objects.filter(sample__among=samples).annotate(one=Value(1)).values("one")
-    return together.annotate(Count("item", distinct=True), twice=twice).values_list(
-        "item__count", "twice"
-    )
+def _members(samples: list[int]) -> QuerySet[Any]:
+    members = SampleItem.objects.filter(sample__among=samples)
+    return members.values_list("item", "overlap", "replacement")
 
 
 @prepared
@@ -144,22 +144,8 @@ def _wanting_second_opinion(samples: list[int]) -> QuerySet[Any]:
     return wanting_judgement(twice).filter(pk__in=twice.values("item")).values_list("pk")
 
 
-@prepared
-def _sample_states(samples: list[int]) -> QuerySet[Any]:
-    member = SampleItem.objects.filter(sample__among=samples, item=OuterRef("item"))
-    return latest_revisions().filter(Exists(member)).values_list("state").annotate(Count("pk"))
-
-
-@prepared
-def _project_states(project: Project) -> QuerySet[Any]:
-    latest = latest_revisions().filter(item__batch__project=project, item__batch__published=True)
-    return latest.values_list("state").annotate(Count("pk"))
-
-
-def _tally(total: int, by_state: list[tuple[str, int]]) -> Tally:
-    states = dict(by_state)
-    gold, disputed, flagged, excluded = (
-        states.get(state, 0)
-        for state in (State.GOLD, State.DISPUTED, State.FLAGGED, State.EXCLUDED)
-    )
-    return Tally(total - excluded, gold, disputed + flagged)
+def _tally(project: Project, pks: set[int] | None = None) -> Tally:
+    catalogue = catalogue_of(project)
+    states = standings_of(project, catalogue).tally(pks)
+    total = len(catalogue.pks if pks is None else pks) - states[State.EXCLUDED]
+    return Tally(total, states[State.GOLD], states[State.DISPUTED] + states[State.FLAGGED])

@@ -10,11 +10,12 @@ from annotation.blindness import judges
 from annotation.browsing import matching
 from annotation.catalogue import Catalogue, Mask, catalogue_of
 from annotation.catalogue.shelves import queue_key
+from annotation.catalogue.standings import standings_of
 from annotation.evaluation.tainted import seen_by
 from annotation.models import Item, Project, Revision, Route, SampleItem, SplitRole, State, User
 from annotation.prepared import keys, prepared
 from annotation.risk.order import riskiest_first
-from annotation.texts import has_silver, latest_revisions, live_revisions, revised_keys
+from annotation.texts import has_silver, live_revisions
 
 ROLE_ORDER: list[str] = [SplitRole.TEST, SplitRole.VALIDATION, SplitRole.TRAINING]
 
@@ -61,7 +62,7 @@ def sample_pool(project: Project) -> Pool | None:
 def search_pool(project: Project, user: User, filters: dict[str, Any], after: str) -> Pool:
     """`after` is the question id to go on from."""
     catalogue = catalogue_of(project)
-    found = to_go_through(catalogue, matching(catalogue, project, user, **filters))
+    found = to_go_through(project, catalogue, matching(catalogue, project, user, **filters))
     last = project.items.filter(question_id=after).values_list("pk", flat=True).first()
     ahead = catalogue.in_queue_order(found, after=last)
     return Pool(Route.SEARCH, ahead, _any_seats, within=lambda pks: catalogue.sift(pks, found))
@@ -70,7 +71,7 @@ def search_pool(project: Project, user: User, filters: dict[str, Any], after: st
 def risk_pool(project: Project, user: User, filters: dict[str, Any]) -> Pool:
     catalogue = catalogue_of(project)
     # Taking a sample's worst items first would bias it for as long as it is unfinished.
-    found = _untouched(catalogue) & ~catalogue.among(keys(_members(project.pk)))
+    found = _untouched(project, catalogue) & ~catalogue.among(keys(_members(project.pk)))
     if filters:
         found &= matching(catalogue, project, user, **filters)
     return Pool(
@@ -82,20 +83,20 @@ def risk_pool(project: Project, user: User, filters: dict[str, Any]) -> Pool:
 
 def project_pool(project: Project) -> Pool:
     catalogue = catalogue_of(project)
-    found = _untouched(catalogue)
+    found = _untouched(project, catalogue)
     splits = sorted(project.splits.all(), key=lambda split: ROLE_ORDER.index(split.role))
     by_split = (catalogue.in_queue_order(found & catalogue.of_split(each.pk)) for each in splits)
     return Pool(Route.QUEUE, chain.from_iterable(by_split), _first_seats)
 
 
-def to_go_through(catalogue: Catalogue, found: Mask) -> Mask:
+def to_go_through(project: Project, catalogue: Catalogue, found: Mask) -> Mask:
     """What a search finds, less what waits for a reviewer: one Enter must not decide that."""
-    waiting = latest_revisions().exclude(state=State.GOLD).values_list("item", flat=True)
-    return found & ~catalogue.among(waiting)
+    standings = standings_of(project, catalogue)
+    return found & (standings.unrevised | standings.having(State.GOLD))
 
 
-def _untouched(catalogue: Catalogue) -> Mask:
-    return catalogue.with_silver & ~catalogue.among(keys(revised_keys()))
+def _untouched(project: Project, catalogue: Catalogue) -> Mask:
+    return catalogue.with_silver & standings_of(project, catalogue).unrevised
 
 
 @prepared

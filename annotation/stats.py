@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
+import numpy as np
+from django.db.models import Count
 
 from annotation.blindness import half_judged
 from annotation.caching import until_next_batch
 from annotation.catalogue import catalogue_of
+from annotation.catalogue.standings import standings_of
 from annotation.models import Photo, Project, Revision, State
-from annotation.models.batches import pending_batches
 from annotation.rules import live_rules
-from annotation.texts import revised_items
 
 MOST_VALUES = 4000
 
@@ -33,16 +33,15 @@ class SplitStats:
 
 
 def project_stats(project: Project) -> dict[str, SplitStats]:
-    revised = revised_items(project).values_list("split")
-    validated = dict(revised.filter(latest__state=State.GOLD).annotate(Count("pk")))
-    published = ~Q(revisions__batch__in=pending_batches()) | Q(revisions__batch=None)
-    revisions = dict(revised.annotate(count=Count("revisions", filter=published)))
+    catalogue = catalogue_of(project)
+    standings = standings_of(project, catalogue)
+    gold = standings.having(State.GOLD)
     bulk = until_next_batch(project, "counts", lambda: _bulk_counts(project))
     return {
         split.name: SplitStats(
             role=split.role,
-            validated=validated.get(split.pk, 0),
-            revisions=revisions.get(split.pk, 0),
+            validated=int(np.count_nonzero(gold & catalogue.of_split(split.pk))),
+            revisions=int(standings.revisions.sum(where=catalogue.of_split(split.pk))),
             **bulk[split.pk],
         )
         for split in project.splits.filter(pk__in=bulk)

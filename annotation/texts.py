@@ -88,11 +88,6 @@ def revised_items(project: Project) -> QuerySet[Any]:
     return with_texts(Item.objects.filter(pk__in=revised, batch__project=project))
 
 
-@prepared
-def revised_keys() -> QuerySet[Any]:
-    return Revision.objects.filter(undone_by=None).values_list("item")
-
-
 def read_texts(items: QuerySet[Any]) -> Iterator[ItemText]:
     """Stream a query that went through `with_texts`."""
     return map(ItemText._make, _text_rows(items).iterator(chunk_size=2000))

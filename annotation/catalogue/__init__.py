@@ -1,6 +1,6 @@
 """What imports and translations wrote, as arrays: a million items are counted or searched at once.
 
-Nothing that a person wrote is here. That is little, changes every second, and is read with SQL.
+Nothing that a person wrote is here. That changes every second; see `standings`.
 """
 
 from collections import Counter, defaultdict

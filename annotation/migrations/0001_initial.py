@@ -981,6 +981,7 @@ class Migration(migrations.Migration):
                 (
                     "undone_by",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="revisions",
@@ -988,9 +989,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="Notice",
@@ -1880,6 +1878,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="sighting",
             constraint=models.UniqueConstraint(fields=("item", "user"), name="seen_once"),
+        ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(
+                condition=models.Q(("undone_by__isnull", False)),
+                fields=["undone_by"],
+                name="undone",
+            ),
         ),
         migrations.AddIndex(
             model_name="variants",

@@ -76,10 +76,18 @@ class Revision(MaybeBatched):
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(db_default=Now())
 
-    undone_by = models.ForeignKey(Reversal, models.SET_NULL, null=True, related_name="revisions")
+    undone_by = models.ForeignKey(
+        Reversal, models.SET_NULL, null=True, related_name="revisions", db_index=False
+    )
     state = models.CharField(
         max_length=12, choices=State, db_default=State.GOLD, help_text="The item's, after this"
     )
+
+    class Meta:
+        # An index of them all holds nearly nothing but nulls, and the planner then shuns it.
+        indexes = [
+            models.Index(fields=["undone_by"], condition=Q(undone_by__isnull=False), name="undone")
+        ]
 
     @property
     def text(self) -> tuple[str, str]:

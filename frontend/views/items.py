@@ -44,7 +44,7 @@ def item_list(request: SignedInRequest, project: Project) -> Context:
     found = matching(catalogue, project, request.user, **filters)
     return _listing(request, project, catalogue.pks[found]) | {
         "filters": filters,
-        "reviewable": bool(filters) and to_go_through(catalogue, found).any(),
+        "reviewable": bool(filters) and to_go_through(project, catalogue, found).any(),
         "choices": {
             "split": [(split.name, split.name) for split in project.splits.all()],
             "state": State.choices,
@@ -79,9 +79,8 @@ def item(request: SignedInRequest, project: Project, question_id: str) -> Contex
 
 def _to_review(request: SignedInRequest, project: Project, filters: dict[str, Any]) -> int:
     catalogue = catalogue_of(project)
-    return int(
-        to_go_through(catalogue, matching(catalogue, project, request.user, **filters)).sum()
-    )
+    found = matching(catalogue, project, request.user, **filters)
+    return int(to_go_through(project, catalogue, found).sum())
 
 
 def _listing(request: SignedInRequest, project: Project, pks: Any) -> Context:

@@ -11,7 +11,7 @@ from frontend.views.base import Context, SignedInRequest, project_page
 
 @project_page("team", Role.REVIEWER)
 def team(request: SignedInRequest, project: Project) -> Context:
-    samples = Sample.objects.filter(split__project=project).select_related("split")
+    samples = Sample.objects.filter(split__project=project).select_related("split__project")
     reversals = project.reversals.exclude(person=None).select_related("person", "author")
     return {
         "samples": [(sample, pace.sample_tally(sample)) for sample in samples],

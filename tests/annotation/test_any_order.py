@@ -13,12 +13,13 @@ from annotation import proposals
 from annotation.batches import sweep_abandoned, undo_job, undoable_job
 from annotation.catalogue import catalogue_of
 from annotation.catalogue.shelves import note_items
+from annotation.catalogue.standings import standings_of
 from annotation.comparing import Comparison
 from annotation.deleting import delete
 from annotation.errors import Refused
 from annotation.exporting import exported_files
 from annotation.leases import Request, lease_items
-from annotation.models import Revision, Silver
+from annotation.models import Revision, Silver, State
 from annotation.reversals import bring_back, revert_item
 from annotation.sampling import draw_sample
 from annotation.stats import project_stats
@@ -117,6 +118,12 @@ class Walk:
         assert +catalogue.census == Counter(
             (t.split_id, t.type, t.source_answer, t.silver_answer, t.silver_method) for t in texts
         )
+        standings = standings_of(self.project, catalogue)
+        assert standings.unrevised.tolist() == [not text.revision_id for text in texts]
+        for state in State:
+            assert standings.having(state).tolist() == [t.revision_state == state for t in texts]
+        revisions = Counter(Revision.objects.values_list("item", flat=True))
+        assert standings.revisions.tolist() == [revisions[text.pk] for text in texts]
         if stats := project_stats(self.project):
             cut = release(self.project)
             assert {n: (s["items"], s["gold"]) for n, s in cut.manifest["splits"].items()} == {

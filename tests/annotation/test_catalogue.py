@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from annotation import catalogue
 from annotation.batches import undo_job
 from annotation.browsing import find_items
-from annotation.catalogue import catalogue_of, shelves
+from annotation.catalogue import catalogue_of, shelves, standings
 from annotation.catalogue.words import WordIndex
 from annotation.language.folding import fold
 from annotation.projects import create_project
 from annotation.texts import read_texts, texts_of, with_texts
-from tests.builders import changed, english, italian, load
+from tests.builders import changed, english, italian, load, save
 
 LETTERS = "abÀéß? \t\n.*\\猫কি"
 
@@ -99,3 +99,14 @@ def test_a_shelf_that_is_written_to_while_it_is_read_is_read_again(project, monk
     assert len(found(project, "blu")) == 6
     undo_job(project.jobs.latest("pk"))
     assert found(project, "blu") == []
+
+
+def test_standings_are_the_same_however_the_revisions_are_cut_up(project, ann, monkeypatch):
+    for question_id in ("q1", "q2", "q2", "q2", "q4", "q4"):
+        save(project, ann, question_id)
+    save(project, ann, "q2", verdict="flag", reason="photo")
+    for size in (1, 2, 3, 100):
+        monkeypatch.setattr(standings, "ROWS_AT_ONCE", size)
+        read = standings.Standings(project, catalogue_of(project), [])
+        assert read.revisions.tolist() == [1, 4, 0, 2, 0, 0]
+        assert +Counter(read.tally()) == {"gold": 2, "flagged": 1}
