@@ -29,8 +29,9 @@ def delimited_sheets(stream: io.BufferedReader) -> list[Sheet]:
     head = start.decode("utf-8-sig", "replace")
 
     def peek(separator: str, padded: bool) -> Rows:
-        with suppress(Refused):  # under another separator, quotes fall in the middle of cells
-            yield from _rows(io.StringIO(head, newline=""), separator, padded)
+        # Under another separator, quotes fall in the middle of cells.
+        with suppress(Refused):
+            yield from _rows(io.StringIO(head, newline=""), separator, padded, strict=False)
 
     def read(separator: str, padded: bool) -> Rows:
         return _rows(_lines(stream), separator, padded)
@@ -57,10 +58,10 @@ def _lines(stream: io.BufferedReader) -> Iterator[str]:
         yield line
 
 
-def _rows(lines: Iterable[str], separator: str, padded: bool) -> Rows:
+def _rows(lines: Iterable[str], separator: str, padded: bool, strict: bool = True) -> Rows:
     number = 0
     try:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=True)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=strict)
         for number, row in enumerate(reader, 1):
             cells = map(str.strip, row) if padded else row
             yield number, [c[1:] if c[:1] == "'" and _formula(c) else c for c in cells]

@@ -68,6 +68,11 @@ def check_unpacked_size(packed: int, unpacked: int) -> None:
         )
 
 
+def mistake_in(content: bytes) -> str | None:
+    start = content[:100].lstrip().lower()
+    return next((cause for mark, cause in MISTAKES.items() if start.startswith(mark)), None)
+
+
 def bounded_lines(stream: IO[AnyStr], megabytes: int) -> Iterator[AnyStr]:
     """A file with no line ends must not be read into memory."""
     limit, blanks = megabytes * 1024**2, 0
@@ -114,10 +119,8 @@ def open_input(path: Path, progress: Progress) -> Iterator[io.BufferedReader]:
             if file.peek().startswith(GZIP_MAGIC):
                 stream = io.BufferedReader(_BoundedGzip(file), BUFFER_BYTES)
             try:
-                start = stream.peek()[:100].lstrip().lower()
-                for mark, cause in MISTAKES.items():
-                    if start.startswith(mark):
-                        raise Refused(cause)
+                if cause := mistake_in(stream.peek()):
+                    raise Refused(cause)
                 yield stream
             except (EOFError, zlib.error, gzip.BadGzipFile):
                 raise Refused("its gzip data is damaged or cut off; download it again") from None

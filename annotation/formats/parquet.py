@@ -11,6 +11,7 @@ from annotation.extras import require_extra
 from annotation.formats.archives import Pipe
 from annotation.formats.files import check_unpacked_size
 from annotation.formats.sheets import Rows, Sheet
+from annotation.formats.text import number_as_text
 
 ROWS_IN_A_GROUP = 20_000
 
@@ -26,7 +27,10 @@ def parquet_sheets(file: IO[bytes]) -> list[Sheet]:
         # A value that repeats is stored once, so rows count for their size too.
         unpacked = sum(group.total_byte_size + 100 * group.num_rows for group in groups)
         check_unpacked_size(file.seek(0, SEEK_END), unpacked)
-        plain = (types.is_string, types.is_large_string, types.is_integer, types.is_dictionary)
+        plain = (
+            *(types.is_string, types.is_large_string, types.is_string_view, types.is_dictionary),
+            *(types.is_integer, types.is_float64),
+        )
         names = [each.name for each in table.schema_arrow if any(f(each.type) for f in plain)]
 
     def rows() -> Rows:
@@ -36,7 +40,7 @@ def parquet_sheets(file: IO[bytes]) -> list[Sheet]:
             for batch in table.iter_batches(1000, columns=names, use_threads=False):
                 for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
                     number += 1
-                    yield number, ["" if cell is None else str(cell) for cell in row]
+                    yield number, [cell if type(cell) is str else _text(cell) for cell in row]
 
     return [Sheet("", rows, rows)]
 
@@ -53,6 +57,10 @@ def parquet_stream(header: Sequence[str], rows: Iterable[Sequence[str | None]]) 
             writer.write_batch(pyarrow.record_batch(columns, schema=schema))
             yield pipe.drain()
     yield pipe.drain()
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(number_as_text(cell))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from PIL import Image
 
 from annotation.errors import Refused
 from annotation.formats.archives import DAMAGED_ZIP, open_zip
-from annotation.formats.files import naming
+from annotation.formats.files import mistake_in, naming
 from annotation.formats.text import clean_id
 from annotation.progress import Progress
 
@@ -36,7 +36,10 @@ def read_photos(path: Path, progress: Progress) -> Iterator[PhotoFile]:
             return
         with ExitStack() as stack:
             try:
-                archive = open_zip(stack.enter_context(path.open("rb")))
+                file = stack.enter_context(path.open("rb"))
+                if cause := mistake_in(file.peek()):
+                    raise Refused(cause)
+                archive = open_zip(file)
             except DAMAGED_ZIP:
                 raise Refused("it is neither a folder nor a whole zip file") from None
             members = archive.infolist()
@@ -81,6 +84,8 @@ def _is_photo(path: PurePosixPath) -> bool:
 
 
 def _check(content: bytes) -> str:
+    if cause := mistake_in(content):
+        raise ValueError(cause)
     if len(content) > MAX_BYTES:
         raise ValueError(f"it is larger than {MAX_BYTES // 1024**2} MB")
     with Image.open(io.BytesIO(content), formats=["JPEG", "PNG", "WEBP"]) as image:

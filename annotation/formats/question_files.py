@@ -14,6 +14,8 @@ from annotation.formats.gqa import Question, parse_question
 from annotation.formats.json_lines import read_lines
 from annotation.formats.json_records import read_records
 from annotation.formats.question_tables import HEADINGS, plain_question, read_question_rows
+from annotation.formats.tables import heading_key
+from annotation.formats.text import clean_id
 from annotation.progress import Progress
 
 Unit = Literal["record", "line", "row"]  # of JSON, of JSON Lines and of a table
@@ -58,11 +60,16 @@ def _any_question(key: str | None, record: Any) -> Question:
     """Besides the two usual formats: official records that hold their id, and a table's rows."""
     if key is not None or type(record) is not dict or "sent" in record:
         return parse_question(key, record)
-    if "imageId" in record:
+    if "imageId" in record and "question" in record:
         question_id = record.pop("questionId", None) or record.pop("question_id", None)
         if question_id is None:
             raise Refused("questionId is missing")
-        return parse_question(str(question_id), record)
-    if "image_id" in record:
-        return plain_question(*map(record.get, HEADINGS))
-    return parse_question(key, record)
+        return parse_question(clean_id(question_id, "questionId"), record)
+    cells = {heading_key(heading): cell for heading, cell in record.items()}
+    if "question" not in cells:
+        return parse_question(key, record)
+    return plain_question(*(_first(cells, headings) for headings in HEADINGS.values()))
+
+
+def _first(cells: dict[str, object], headings: list[str]) -> object:
+    return next((cells[key] for key in map(heading_key, headings) if key in cells), None)

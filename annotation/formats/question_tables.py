@@ -8,7 +8,7 @@ from operator import itemgetter
 from annotation.errors import Refused
 from annotation.formats.gqa import Question
 from annotation.formats.tables import Wanted, open_table
-from annotation.formats.text import clean_id, clean_text
+from annotation.formats.text import clean_id, clean_text, number_as_text
 
 # The headings that each column goes by: ours, then GQA's and LXMERT's.
 HEADINGS = {
@@ -48,7 +48,7 @@ def plain_question(
         table_id(question_id, "question_id"),
         table_id(image_id, "image_id"),
         clean_text(question, "question"),
-        clean_text(answer, "answer"),
+        clean_text(number_as_text(answer), "answer"),
     )
 
 

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -78,7 +79,7 @@ def open_table(stream: io.BufferedReader, wanted: Wanted) -> Iterator[Table]:
         rivals = [each.sheet.name for each in found if each.places.keys() == best.places.keys()]
         if best.sheet.name and len(best.places) > 1 and len(rivals) > 1:
             raise Refused(f"the sheets {rivals[0]} and {rivals[1]} both hold the table; keep one")
-        keys = [_key(cell) for cell in best.header]
+        keys = [heading_key(cell) for cell in best.header]
         for name, place in best.places.items():
             if keys.count(keys[place]) > 1:
                 raise Refused(f"row {best.header_number} names the column {name} twice")
@@ -106,7 +107,8 @@ def table_bytes(rows: Iterable[Row], kind: str) -> bytes:
     return b"".join(WRITERS[kind](rows))
 
 
-def _key(heading: str) -> str:
+@lru_cache(maxsize=256)  # JSON repeats its headings in every record
+def heading_key(heading: str) -> str:
     """`Question ID`, `question_id` and `questionId` are one."""
     return re.sub(r"[\s_\-\ufeff]", "", heading).casefold()
 
@@ -114,12 +116,12 @@ def _key(heading: str) -> str:
 def _likeliest(sheet: Sheet, wanted: Wanted) -> Table | None:
     tables = []
     for number, row in islice(sheet.peek(), HEADER_WITHIN):
-        keys = {_key(cell): place for place, cell in enumerate(row) if cell.strip()}
+        keys = {heading_key(cell): place for place, cell in enumerate(row) if cell.strip()}
         places = {
-            name: keys[_key(heading)]
+            name: keys[heading_key(heading)]
             for name, headings in wanted.items()
             for heading in reversed(headings)
-            if _key(heading) in keys
+            if heading_key(heading) in keys
         }
         if keys:
             tables.append(Table(sheet, number, row, places))

@@ -26,8 +26,15 @@ def clean_text(value: object, name: str, limit: int = MAX_TEXT_LENGTH) -> str:
     return unicodedata.normalize("NFC", value)
 
 
+def number_as_text(value: object) -> object:
+    """A whole number gives its digits, unless it may have been rounded. All else stays as it is."""
+    if type(value) is float and value.is_integer() and abs(value) < 1e15:
+        value = int(value)
+    return str(value) if type(value) is int else value
+
+
 def clean_id(value: object, name: str) -> str:
-    text = clean_text(str(value) if type(value) is int else value, name, MAX_ID_LENGTH)
+    text = clean_text(value if type(value) is str else number_as_text(value), name, MAX_ID_LENGTH)
     if not text.strip():
         raise Refused(f"{name} is empty")
     return text

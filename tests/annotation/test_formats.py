@@ -174,3 +174,10 @@ def test_bad_photos_are_refused_by_name():
     ]:
         with pytest.raises(Refused, match=f"photos.zip: {cause}"):
             list(read_photos(zip_of(members), Progress()))
+
+
+def test_a_git_lfs_pointer_is_named_as_a_photo_and_as_a_zip_of_them():
+    pointer = b"version https://git-lfs.github.com/spec/v1\n"
+    for path in (file_of(pointer, "a.jpg").parent, file_of(pointer, "photos.zip")):
+        with pytest.raises(Refused, match="it is a Git LFS pointer"):
+            list(read_photos(path, Progress()))

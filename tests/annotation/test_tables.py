@@ -78,6 +78,13 @@ SAME = {
         dict(zip(["questionId", "imageId", *HEADER[2:]], row, strict=True)) for row in ROWS
     ),
     "plain json": json.dumps([dict(zip(HEADER, row, strict=True)) for row in ROWS]),
+    "lines with other headings and numbers": lines(
+        dict(zip(["ID", "img_id", "Question", "ANSWER"], row, strict=True))
+        for row in [ROWS[0], [12.0, 34, "Chi?", "lei"]]
+    ),
+    "lxmert with floats": json.dumps(
+        [lxmert_record(*ROWS[0]), lxmert_record(12.0, 34.0, "Chi?", "lei")]
+    ),
 }
 BAD = {
     "line 2: it is not UTF-8": CSV.encode("cp1252"),
@@ -87,6 +94,8 @@ BAD = {
     ),
     "line 1: it holds a lone surrogate": lines([lxmert_record("1", "2", "\ud800", "a")] * 2),
     "row 2 cannot be read.*cut off": CSV[:55],
+    "row 1 cannot be read; is a quote left open": '"GQA" in Italian\n' + CSV,
+    "line 1: question_id is not text": lines([lxmert_record(1e17, *ROWS[0][1:])]),
     "row 3 has fewer cells.*cut off": CSV[:-7],
     "row 3 has more cells": CSV.replace("Chi?", "Chi, lei?"),
     "line 2: the file stops in the middle": SAME["plain lines"][:-9],
@@ -128,6 +137,15 @@ def test_a_workbooks_cells_are_read_as_they_are_shown():
     cells = [datetime.time(10, 30), datetime.date(2021, 2, 1), 0.1 + 0.2, True, "=a+b", None]
     found = read(workbook([HEADER, *([n, "p", "?", cell] for n, cell in enumerate(cells))]))
     assert [each.answer for each in found] == ["10:30", "2021-02-01", "0.3", "TRUE", "=a+b", ""]
+
+
+def test_whole_numbers_read_as_their_digits_in_json_and_parquet():
+    record = dict(zip(HEADER, [12.0, 34, "Quanti?", 2], strict=True))
+    assert read(lines([record])) == [Question("12", "34", "Quanti?", "2")]
+    parquet = pytest.importorskip("pyarrow.parquet")
+    table = pytest.importorskip("pyarrow").Table.from_pylist([record | {"answer": 2.0}])
+    parquet.write_table(table, content := io.BytesIO())
+    assert read(content.getvalue()) == read(lines([record]))
 
 
 def test_what_unpacks_to_far_more_than_its_size_is_refused(monkeypatch):
