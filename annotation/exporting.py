@@ -11,6 +11,7 @@ from annotation.extras import require_extra
 from annotation.formats import exports
 from annotation.formats.archives import Streamed, stored_file
 from annotation.formats.release import MANIFEST
+from annotation.importing.edits import holds_new_edits
 from annotation.models import Release, SplitRole
 from annotation.progress import Progress
 
@@ -66,6 +67,7 @@ def write_export(release: Release, kind: str, out: Path, progress: Progress) -> 
     """Returns the files' names. A file gets its name once it is whole."""
     names = []
     try:
+        _spare_peoples_work(release, kind, out)
         out.mkdir(parents=True, exist_ok=True)
         for name, content in exported_files(release, kind):
             progress.stage(f"Writing {name}")
@@ -81,6 +83,24 @@ def write_export(release: Release, kind: str, out: Path, progress: Progress) -> 
     except OSError as error:
         raise Refused(f"The release cannot be written to {out}: {error.strerror}.") from None
     return sorted(names)
+
+
+def _spare_peoples_work(release: Release, kind: str, out: Path) -> None:
+    """An earlier export is replaced, but not a sheet that someone is editing, nor their README."""
+    if (card := out / CARD).is_file() and b'\ntags: ["vaglio"' not in card.read_bytes():
+        raise Refused(f"{card} is not a data card, and would be replaced. Name another folder.")
+    for path in sorted(out.glob(f"*.{kind}")) if kind in ("csv", "xlsx") else ():
+        if path.stem.partition(" (")[0] not in release.manifest["splits"]:
+            continue
+        try:
+            edited = holds_new_edits(release.project, path)
+        except Refused as error:
+            raise Refused(f"{error} The export would replace it. Name another folder.") from None
+        if edited:
+            raise Refused(
+                f"{path} holds edits that the export would replace. Bring them in with "
+                "`vaglio import --edits`, or name another folder."
+            )
 
 
 def _data_files(splits: list[str]) -> dict[str, str]:

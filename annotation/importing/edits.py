@@ -2,6 +2,7 @@
 
 import uuid
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from django.db import transaction
@@ -50,35 +51,22 @@ class EditImport:
                 self.added.update(edits=-1, notices=1)
 
     def _write_chunk(self, path: Path, edits: list[Edit]) -> None:
-        items = self.project.items.filter(question_id__among=[edit.question_id for edit in edits])
-        held = {text.question_id: text for text in read_texts(with_texts(items))}
-        pks = [text.pk for text in held.values()]
-        # Undone revisions and settled notices too: a sheet must not bring back what was rejected.
-        taken = set(Revision.objects.filter(item__among=pks).values_list("save_id", flat=True))
-        noticed = set(
-            Notice.objects.filter(item__among=pks).values_list("item", "question", "answer")
-        )
+        news = list(_unknown(self.project, edits))
+        pks = [text.pk for _, text in news if text]
         # Nobody knows who edited the sheet, so it may be one who saw a model's answer.
         sighted = set(Sighting.objects.filter(item__among=pks).values_list("item", flat=True))
         revisions, notices = [], []
-        for edit in edits:
-            text = held.get(edit.question_id)
+        for edit, text in news:
             if not text or (self.split and text.split_id != self.split.pk):
                 place = f"split {self.split.name}" if self.split else "this project"
                 raise Refused(
                     f"{path.name}: row {edit.number:,}: {place} has no question {edit.question_id}."
                 )
-            new = (edit.question, edit.answer)
-            stands = (
-                text.state == State.GOLD and (text.revised_question, text.revised_answer) == new
-            )
-            if stands or _save_id(text, edit) in taken or (text.pk, *new) in noticed:
-                continue
             if self._checksum(text) == edit.exported and text.pk not in sighted:
                 revisions.append(self._revision(text, edit, path))
                 self.built_on[text.pk] = text.revision_id
             else:
-                notices.append(self._notice(text.pk, *new))
+                notices.append(self._notice(text.pk, edit.question, edit.answer))
         with transaction.atomic():
             self.added["edits"] += len(Revision.objects.bulk_create(revisions))
             self.added["notices"] += len(Notice.objects.bulk_create(notices))
@@ -115,6 +103,28 @@ class EditImport:
         return Notice(
             batch=self.batch, item_id=item, reason=reason, question=question, answer=answer
         )
+
+
+def holds_new_edits(project: Project, path: Path) -> bool:
+    changed = chunks(read_edits(path, Progress()), ROWS_AT_ONCE)
+    return any(any(_unknown(project, edits)) for edits in changed)
+
+
+def _unknown(project: Project, edits: list[Edit]) -> Iterator[tuple[Edit, ItemText | None]]:
+    """The edits that the project has not had yet, each with its item if it has one."""
+    items = project.items.filter(question_id__among=[edit.question_id for edit in edits])
+    held = {text.question_id: text for text in read_texts(with_texts(items))}
+    pks = [text.pk for text in held.values()]
+    # Undone revisions and settled notices too: a sheet must not bring back what was rejected.
+    taken = set(Revision.objects.filter(item__among=pks).values_list("save_id", flat=True))
+    noticed = set(Notice.objects.filter(item__among=pks).values_list("item", "question", "answer"))
+    for edit in edits:
+        if text := held.get(edit.question_id):
+            new, gold = (edit.question, edit.answer), (text.revised_question, text.revised_answer)
+            stands = text.state == State.GOLD and gold == new
+            if stands or _save_id(text, edit) in taken or (text.pk, *new) in noticed:
+                continue
+        yield edit, text
 
 
 def _save_id(text: ItemText, edit: Edit) -> uuid.UUID:

@@ -7,9 +7,11 @@ import zipfile
 import pytest
 from openpyxl import load_workbook
 
+from annotation.errors import Refused
 from annotation.exporting import write_export
 from annotation.formats import xlsx_writer
 from annotation.formats.gqa import lxmert_record
+from annotation.formats.tables import read_table, table_bytes
 from annotation.progress import Progress
 from annotation.projects import create_project
 from tests.builders import changed, english, exported, italian, load, release, save, scratch
@@ -93,3 +95,25 @@ def test_a_download_holds_the_release_whatever_has_changed_since(project, ann, r
         path.name: path.read_bytes() for path in folder.iterdir()
     }
     assert client.get(f"{url}/pdf/").status_code == 404
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_an_export_replaces_an_edited_sheet_only_once_its_edits_are_in(project, kind):
+    path = export(project, kind) / f"testdev.{kind}"
+    header = ["question_id", "question", "answer", "checksum"]
+    rows = [row | {"answer": "viola"} for _, row in read_table(path, header)]
+    path.write_bytes(edited := table_bytes([header, *(list(row.values()) for row in rows)], kind))
+    with pytest.raises(Refused, match="holds edits that the export would replace"):
+        write_export(release(project), kind, path.parent, Progress())
+    assert path.read_bytes() == edited
+    load(project, edits=path)
+    write_export(release(project), kind, path.parent, Progress())
+    assert {row["state"] for _, row in read_table(path, ["answer", "state"])} == {"gold"}
+
+
+@pytest.mark.parametrize("name", ["README.md", "testdev.csv"])
+def test_an_export_leaves_a_readme_or_a_table_that_it_did_not_write(project, name):
+    (path := scratch() / name).write_text("# Mine")
+    with pytest.raises(Refused, match=f"{name}.*Name another folder"):
+        write_export(release(project), "csv", path.parent, Progress())
+    assert [each.read_text() for each in path.parent.iterdir()] == ["# Mine"]
