@@ -12,7 +12,7 @@ from uuid import uuid4
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
-from annotation.caching import until_next_batch
+from annotation.caching import ByProject, until_next_batch
 from annotation.catalogue import catalogue_of
 from annotation.catalogue.changes import Changes
 from annotation.language.alignment import Alignment
@@ -59,6 +59,7 @@ class Lessons:
         self.project = project
         self.lock = Lock()
         self.made_at = time.monotonic()
+        self.made_during = _running_translation(project)
         self.version = -1
         self.test_splits: set[int] = set()
         self.sampled_reach: dict[Fix, list[tuple[int, int]]] = {}
@@ -106,10 +107,10 @@ def lessons_of(project: Project) -> Iterator[Lessons]:
     token = until_next_batch(project, "lessons", uuid4)
     version = Project.objects.values_list("version", flat=True).get(pk=project.pk)
     with _replacing:
-        made_for, kept = _kept.get(project.pk, (None, None))
-        if not kept or (made_for != token and not _will_do(kept)):
-            _kept[project.pk] = token, Lessons(project)
-    _, lessons = _kept[project.pk]
+        made_for, lessons = _kept.get(project.pk, (None, None))
+        if not lessons or (made_for != token and not _will_do(lessons)):
+            lessons = Lessons(project)
+            _kept[project.pk] = token, lessons
     with lessons.lock:
         if lessons.version < version:
             lessons.catch_up()
@@ -119,8 +120,15 @@ def lessons_of(project: Project) -> Iterator[Lessons]:
 
 def _will_do(lessons: Lessons) -> bool:
     """A translation stores something every few seconds, and starting afresh takes as long."""
-    translating = lessons.project.jobs.filter(kind=Job.Kind.TRANSLATE, state=Job.State.RUNNING)
-    return time.monotonic() - lessons.made_at < SECONDS_WHILE_TRANSLATING and translating.exists()
+    if not lessons.made_during or time.monotonic() - lessons.made_at > SECONDS_WHILE_TRANSLATING:
+        return False
+    # Only within one job: nothing is undone or deleted while it runs.
+    return lessons.made_during == _running_translation(lessons.project)
+
+
+def _running_translation(project: Project) -> tuple[int, int] | None:
+    running = project.jobs.filter(kind=Job.Kind.TRANSLATE, state=Job.State.RUNNING)
+    return running.values_list("pk", "attempt").first()
 
 
 @prepared
@@ -135,5 +143,5 @@ def _corrections(items: list[int]) -> QuerySet[Any]:
 
 
 _ENGLISH = ("pk", "split_id", "english__question", "english__answer")
-_kept: dict[int, tuple[object, Lessons]] = {}
+_kept: ByProject[tuple[object, Lessons]] = ByProject()
 _replacing = Lock()

@@ -16,7 +16,7 @@ def purge(rows: models.QuerySet[Any]) -> None:
     while pks := list(rows.order_by().values_list("pk", flat=True)[:ROWS_AT_ONCE]):
         for key in _keys_to(model):
             referring = _rows(key.model, key.name, pks)
-            if key.remote_field.on_delete is models.SET_NULL:
+            if _can_stay(key):
                 referring.update(**{key.name: None})
             else:
                 purge(referring)
@@ -32,11 +32,13 @@ def purge(rows: models.QuerySet[Any]) -> None:
 
 def dependants(row: models.Model) -> list[models.QuerySet[Any]]:
     """What refers to the row and cannot stay without it, hidden or not."""
-    return [
-        _rows(key.model, key.name, [row.pk])
-        for key in _keys_to(type(row))
-        if key.remote_field.on_delete is not models.SET_NULL
-    ]
+    keys = (key for key in _keys_to(type(row)) if not _can_stay(key))
+    return [_rows(key.model, key.name, [row.pk]) for key in keys]
+
+
+def _can_stay(key: Any) -> bool:
+    """A revision outlives the silver that its author was shown."""
+    return bool(key.null) and key.remote_field.on_delete is not models.CASCADE
 
 
 def _keys_to(model: type[models.Model]) -> list[Any]:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from annotation.caching import ByProject
 from annotation.catalogue.shelves import SHELF_SIZE, Kind, Shelf, current_stamps, fetch_shelf
 from annotation.catalogue.words import Codes
 from annotation.models import Project
@@ -131,5 +132,5 @@ def _joined(arrays: Sequence[NDArray[Any]], dtype: type) -> NDArray[Any]:
     return np.concatenate([np.empty(0, dtype), *arrays], dtype=dtype)
 
 
-_kept: dict[int, Catalogue] = {}
+_kept: ByProject[Catalogue] = ByProject()
 _locks: dict[int, Lock] = defaultdict(Lock)

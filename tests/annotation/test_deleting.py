@@ -8,7 +8,8 @@ from django.conf import settings
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation import purging
+from annotation import catalogue, lessons, purging
+from annotation.batches import undo_job
 from annotation.deleting import delete
 from annotation.errors import Refused
 from annotation.fixes import apply_fix
@@ -17,7 +18,7 @@ from annotation.jobs.lifecycle import retry
 from annotation.jobs.running import run_delivered
 from annotation.language.fixes import Fix
 from annotation.losses import losses_of
-from annotation.models import Item, Job, Photo, Project, Revision
+from annotation.models import Item, Job, Photo, Project, Revision, Silver
 from annotation.projects import create_project, get_split
 from annotation.stats import project_stats
 from backend.cli import main
@@ -172,3 +173,34 @@ def test_the_command_says_what_is_lost_and_asks_for_the_name(project, ann, monke
     assert (Item.including_pending.count(), Project.objects.count()) == (0, 1)
     assert json.loads(command("--confirm", "gqa", "--json").stdout)["deleted"] == "gqa"
     assert not Project.objects.exists()
+
+
+def test_a_revision_outlives_the_silver_that_its_author_was_shown(project, ann):
+    save(project, ann, "q1", answer="nera")
+    assert Revision.objects.get().shown_silver
+    purging.purge(Silver.objects.all())
+    assert list(Revision.objects.values_list("answer", "shown_silver")) == [("nera", None)]
+
+
+def test_a_deleted_project_leaves_memory_when_another_is_loaded(project):
+    load(other := create_project("other"), source=english(), target=italian())
+    with lessons.lessons_of(project):
+        delete(project, project.name)
+    with lessons.lessons_of(other):
+        assert catalogue._kept.keys() == lessons._kept.keys() == {other.pk}
+
+
+def test_undone_gold_is_not_offered_during_the_next_translation(project):
+    def offered():
+        with lessons.lessons_of(project) as learnt:
+            text = text_of(project, "q4")
+            english_text = (text.source_question, text.source_answer)
+            return learnt.offers(
+                text.pk, text.split_id, *english_text, text.silver_question, "nero"
+            )
+
+    load(project, gold=[italian()[0] | {"label": {"scuro": 1.0}}])
+    assert offered()
+    undo_job(Job.objects.first())
+    project.jobs.create(kind=Job.Kind.TRANSLATE, state=Job.State.RUNNING)
+    assert not offered()
