@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 
+from annotation.caching import ByProject
 from annotation.catalogue import Catalogue, Mask
 from annotation.catalogue.changes import Changes
 from annotation.chunking import chunks
@@ -87,5 +88,5 @@ def _imports(project: Project) -> QuerySet[Any]:
     return published.order_by("pk").values_list("pk", "created_at")
 
 
-_kept: dict[int, Standings] = {}
+_kept: ByProject[Standings] = ByProject()
 _locks: dict[int, Lock] = defaultdict(Lock)

@@ -18,6 +18,7 @@ from annotation.progress import Progress
 ENDINGS = {".jpg", ".jpeg", ".png", ".webp"}
 MAX_BYTES = 50 * 1024**2
 MAX_PIXELS = 50_000_000
+TOO_MANY_PIXELS = f"it has more than {MAX_PIXELS:,} pixels"
 
 Opener = Callable[[], IO[bytes]]
 
@@ -65,7 +66,9 @@ def _read(files: list[tuple[str, Opener]], progress: Progress) -> Iterator[Photo
             with opener() as file:
                 content = file.read(MAX_BYTES + 1)
             ending = _check(content)
-        except (ValueError, Image.DecompressionBombError) as error:
+        except Image.DecompressionBombError:  # Pillow's own limit is higher, and comes first
+            raise Refused(f"{name}: {TOO_MANY_PIXELS}") from None
+        except ValueError as error:
             raise Refused(f"{name}: {error}") from None
         except (*DAMAGED_ZIP, SyntaxError):
             raise Refused(f"{name}: it is damaged, locked or not a photo") from None
@@ -90,7 +93,7 @@ def _check(content: bytes) -> str:
         raise ValueError(f"it is larger than {MAX_BYTES // 1024**2} MB")
     with Image.open(io.BytesIO(content), formats=["JPEG", "PNG", "WEBP"]) as image:
         if image.width * image.height > MAX_PIXELS:
-            raise ValueError(f"it has more than {MAX_PIXELS:,} pixels")
+            raise ValueError(TOO_MANY_PIXELS)
         image.draft(None, (1, 1))  # decoding at the smallest scale still finds a cut-off file
         image.load()
         return {"PNG": ".png", "WEBP": ".webp"}.get(image.format or "", ".jpg")

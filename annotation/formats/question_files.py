@@ -66,7 +66,7 @@ def _any_question(key: str | None, record: Any) -> Question:
             raise Refused("questionId is missing")
         return parse_question(clean_id(question_id, "questionId"), record)
     cells = {heading_key(heading): cell for heading, cell in record.items()}
-    if "question" not in cells:
+    if "question" not in cells and "answer" not in cells:
         return parse_question(key, record)
     return plain_question(*(_first(cells, headings) for headings in HEADINGS.values()))
 

@@ -161,6 +161,12 @@ def test_photos_are_found_in_any_folder_of_a_zip_and_clutter_is_passed_over():
     assert [photo[:2] for photo in found] == [("01", ".jpg"), ("02", ".png")]
 
 
+def test_a_photo_past_pillows_own_limit_is_told_ours(monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
+    with pytest.raises(Refused, match="it has more than 50,000,000 pixels"):
+        list(read_photos(photos("a"), Progress()))
+
+
 def test_bad_photos_are_refused_by_name():
     jpeg = (photos("a") / "a.jpg").read_bytes()
     huge = io.BytesIO()

@@ -96,6 +96,7 @@ BAD = {
     "row 2 cannot be read.*cut off": CSV[:55],
     "row 1 cannot be read; is a quote left open": '"GQA" in Italian\n' + CSV,
     "line 1: question_id is not text": lines([lxmert_record(1e17, *ROWS[0][1:])]),
+    "line 1: question is missing": lines([{"id": "1", "image_id": "2", "answer": "sì"}]),
     "row 3 has fewer cells.*cut off": CSV[:-7],
     "row 3 has more cells": CSV.replace("Chi?", "Chi, lei?"),
     "line 2: the file stops in the middle": SAME["plain lines"][:-9],
