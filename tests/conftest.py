@@ -12,7 +12,9 @@ from django.db.models.signals import post_migrate
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
+from annotation import catalogue, lessons
 from annotation.accounts import add_user
+from annotation.catalogue import standings
 from annotation.projects import create_project
 from backend.bootstrap import load_jobs
 from tests import builders
@@ -69,6 +71,8 @@ def django_db_setup(django_db_setup):
 @pytest.fixture
 def empty_project(transactional_db):
     load_jobs()
+    for kept in (catalogue._kept, standings._kept, lessons._kept):
+        kept.clear()  # or dropping an earlier test's project would count among the queries
     yield create_project("gqa")
     cache.clear()
     for folder in ("imports", "releases", "runs", "scores", "kept", "tunings", "uploads"):
