@@ -165,7 +165,6 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "vaglio",
     "VERSION": version("vaglio"),
     "COMPONENT_SPLIT_REQUEST": True,
-    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "ENUM_NAME_OVERRIDES": {
         "UserRole": "annotation.models.Role",
         "SplitRole": "annotation.models.SplitRole",

@@ -2,9 +2,9 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView
 
 import backend.celery  # noqa: F401  (the views send jobs through this app)
+from annotation.api.schema import Schema
 
 
 @login_not_required
@@ -18,7 +18,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
-    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/schema/", Schema.as_view(), name="schema"),
     path("api/", include("annotation.api.urls")),
     path("", include("frontend.urls")),
 ]

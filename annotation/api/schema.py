@@ -1,9 +1,16 @@
-"""How the OpenAPI schema words a route."""
+"""The OpenAPI schema, and how it words a route."""
 
 import inspect
+from functools import cache
 from typing import Any
 
+from django.http import HttpResponse
+from django.utils import translation
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import extend_schema
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.request import Request
 
 
 class RouteSchema(AutoSchema):
@@ -16,3 +23,18 @@ class RouteSchema(AutoSchema):
 
     def get_tags(self) -> list[str]:
         return [type(self.view).__module__.rpartition(".")[2]]
+
+
+class Schema(SpectacularAPIView):
+    """It holds no data, so anyone may read it. Making it takes a second, and happens once."""
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request) -> HttpResponse:
+        renderer = request.accepted_renderer
+        return HttpResponse(_rendered(type(renderer)), content_type=renderer.media_type)
+
+
+@cache
+@translation.override(None)
+def _rendered(renderer: type[Any]) -> Any:
+    return renderer().render(SchemaGenerator().get_schema(public=True), renderer_context={})

@@ -13,13 +13,13 @@ from annotation.projects import create_project
 from frontend.middleware import POLICY
 from tests.furnished import IDS, MISSING, add_model_rows, address, furnish, routes
 
-OPEN = {"healthz", "login", "logout", "choose-password", "set-language"}
+OPEN = {"healthz", "schema", "login", "logout", "choose-password", "set-language"}
 NEED_A_QUERY = {"api:ask-photo", "confusion", "fix", "release-comparison"}
 # The least role for each method.
 ROUTES = {
     "annotator": """
         GET start, GET projects, GET account, GET overview, GET review, GET items, GET item,
-        GET schema, GET api:projects, GET api:project, GET api:stats, GET api:items, GET api:item,
+        GET api:projects, GET api:project, GET api:stats, GET api:items, GET api:item,
         GET api:photo, GET api:answers, POST api:queue, POST api:revisions, POST api:undo-save,
         POST api:token, POST api:inflections, POST api:findings, POST api:offers,
         GET api:glossary, DELETE api:token, GET statistics, GET api:stats-table""",

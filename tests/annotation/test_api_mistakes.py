@@ -42,7 +42,6 @@ def test_a_token_under_another_word_is_told_the_right_one(admin, client_of):
 
 def test_the_schema_says_what_each_route_does_and_for_whom():
     paths = SchemaGenerator().get_schema(public=True)["paths"]
-    del paths["/api/schema/"]
     for path, operations in paths.items():
         for method, operation in operations.items():
             assert operation["description"].rpartition("Least role")[0].strip(), (method, path)
