@@ -62,5 +62,6 @@ def labelled(losses: Losses) -> list[tuple[str, int]]:
 def _judgements(split: Split) -> Losses:
     saves = Revision.objects.filter(item__split=split, undone_by=None).exclude(route=Route.IMPORT)
     as_shown = Q(question=F("shown_silver__question"), answer=F("shown_silver__answer"))
-    corrections = saves.filter(verdict=Verdict.VALIDATE).exclude(as_shown).count()
+    validated = saves.filter(verdict=Verdict.VALIDATE)
+    corrections = validated.count() - validated.filter(as_shown).count()  # some were shown none
     return {"corrections": corrections, "other_judgements": saves.count() - corrections}

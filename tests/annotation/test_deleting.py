@@ -204,3 +204,10 @@ def test_undone_gold_is_not_offered_during_the_next_translation(project):
     undo_job(Job.objects.first())
     project.jobs.create(kind=Job.Kind.TRANSLATE, state=Job.State.RUNNING)
     assert not offered()
+
+
+def test_a_save_that_names_no_machine_text_counts_as_a_correction(project, ann):
+    save(project, ann, "q1")
+    save(project, ann, "q2", answer="verde", shown_silver=None)
+    lost = losses_of(project.splits.get())
+    assert (lost["corrections"], lost["other_judgements"]) == (1, 1)
