@@ -22,6 +22,7 @@ CODES: dict[str, int] = {state.value: code for code, state in enumerate(State, 1
 class Standings:
     def __init__(self, project: Project, catalogue: Catalogue, imports: list[Any]) -> None:
         self.catalogue, self.imports = catalogue, imports
+        self.version = -1  # the project's
         self._changes = Changes(project)
         self.revisions = np.zeros(len(catalogue.pks), np.int32)  # undone ones too
         self._states = np.zeros(len(catalogue.pks), np.uint8)
@@ -60,12 +61,15 @@ class Standings:
 def standings_of(project: Project, catalogue: Catalogue) -> Standings:
     """As the database stands. Not for a transaction that has saved, or reads a snapshot."""
     with _locks[project.pk]:
-        imports, kept = _imports(project.pk), _kept.get(project.pk)
+        rows, kept = _imports(project.pk), _kept.get(project.pk)
+        imports, version = [row[1:] for row in rows], rows[0][0] if rows else 0
         if kept and kept.imports == imports and _same_items(kept.catalogue, catalogue):
             kept.catalogue = catalogue
-            kept.catch_up()
+            if kept.version != version:
+                kept.catch_up()
         else:
             kept = _kept[project.pk] = Standings(project, catalogue, imports)
+        kept.version = version
         return kept
 
 
@@ -85,7 +89,7 @@ def _rows_of(items: list[int]) -> QuerySet[Any]:
 @prepared
 def _imports(project: Project) -> QuerySet[Any]:
     published = Batch.objects.filter(project=project, origin=Batch.IMPORT, published=True)
-    return published.order_by("pk").values_list("pk", "created_at")
+    return published.order_by("pk").values_list("project__version", "pk", "created_at")
 
 
 _kept: ByProject[Standings] = ByProject()

@@ -124,7 +124,8 @@ def test_every_table_and_file_goes_to_postgresql_and_back(worked_on, ann, vaglio
     worked_on.splits.filter(pk=gone).delete()
     Job.objects.update(result={"texts": AWKWARD, "none": None})
     token, rows = new_token(ann), rows_in(servers.sharing_the_tests_database())
-    assert set(rows) == set(connection.introspection.table_names()) - {"django_migrations"}
+    tables = {name for name in connection.introspection.table_names() if "sqlite_" not in name}
+    assert set(rows) == tables - {"django_migrations"}
     files = {
         name: content
         for name, content in files_in(settings.HOME).items()

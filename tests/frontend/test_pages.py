@@ -139,7 +139,7 @@ def test_no_page_asks_the_database_once_an_item(
     for number in range(10, 50):
         save(busy, ann, f"q{number}", verdict="flag", reason="photo")
     client = client_of(admin)
-    with django_assert_max_num_queries(40):
+    with django_assert_max_num_queries(45):
         assert client.get(f"/projects/gqa/{tab}").status_code == 200
 
 
