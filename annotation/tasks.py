@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from annotation.comparing import run_comparison
-from annotation.deleting import clear_away
+from annotation.administration.deleting import clear_away
 from annotation.importing.job import run_import
 from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
 from annotation.models import Job
-from annotation.releases import current_release
+from annotation.publishing.comparing import run_comparison
+from annotation.publishing.releases import current_release
 from annotation.risk.order import keep_risk_fresh
 from annotation.risk.scoring import run_scoring
 

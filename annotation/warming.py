@@ -5,9 +5,9 @@ import logging
 from django.db import Error, connection
 
 from annotation.catalogue import catalogue_of
-from annotation.lessons import lessons_of
+from annotation.corrections.lessons import lessons_of
+from annotation.measures.counts import project_stats
 from annotation.models import Batch, Project, Revision
-from annotation.stats import project_stats
 
 logger = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.utilities import Error
 
+from annotation.administration.tokens import token_owner
 from annotation.api.bodies import MAX_BODY_BYTES
-from annotation.tokens import token_owner
 
 
 class SignInFirst(Error):

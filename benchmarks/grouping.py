@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotation.evaluation.examples import Example, hold_back
+from annotation.evaluation.recipes import RECIPES
 from annotation.formats.feature_store import FeatureStore, write_store
 from annotation.formats.region_tsv import read_regions
 from annotation.progress import Progress
-from annotation.recipes import RECIPES
 from model_worker.checkpoint import Checkpoint
 from model_worker.hardware import best_hardware
 from model_worker.inference import Answerer

@@ -21,8 +21,8 @@ from tokenizers import Tokenizer
 
 from annotation.chunking import chunks
 from annotation.evaluation.examples import Example
+from annotation.evaluation.recipes import RECIPES, Recipe
 from annotation.formats.feature_store import FeatureStore
-from annotation.recipes import RECIPES, Recipe
 from benchmarks.model_fixture import QUESTIONS_A_PHOTO, write_fixture
 from benchmarks.model_reference import Reference, as_inputs
 from model_worker import beginnings, graph_trial, used_rows

@@ -8,9 +8,9 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+from annotation.evaluation.recipes import MBERT
 from annotation.formats.feature_store import write_store
 from annotation.formats.region_tsv import read_regions
-from annotation.recipes import MBERT
 
 PHOTOS, QUESTIONS_A_PHOTO = 156, 13  # four batches on a GPU; the training split's average
 

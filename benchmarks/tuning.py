@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from annotation.closeness import Closeness
+from annotation.measures.closeness import Closeness
 from tests import needs
 from tests.installation import installed
 

@@ -12,8 +12,8 @@ from babel.messages.pofile import read_po, write_po
 from django.conf import settings
 from django.utils.translation import templatize
 
-from annotation.browsing import FLAGS
 from annotation.models import Notice, Role, SplitRole, State
+from annotation.review.browsing import FLAGS
 from frontend.interface_language import LOCALE
 
 ROOT = Path(__file__).parent.parent

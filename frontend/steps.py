@@ -5,11 +5,11 @@ from typing import NamedTuple
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext, ngettext, pgettext
 
-from annotation import pace
-from annotation.clusters import Cluster, all_clusters, find_clusters
+from annotation.answers.clusters import Cluster, all_clusters, find_clusters
+from annotation.measures.counts import SplitStats
 from annotation.models import Project, Role, Run, Sample, Score, SplitRole, User
-from annotation.stats import SplitStats
-from annotation.translations import with_english_answers
+from annotation.review import pace
+from annotation.translating.translations import with_english_answers
 from frontend.templatetags.vaglio import percent
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import torch
 from torch import nn
 
-from annotation.recipes import Recipe
+from annotation.evaluation.recipes import Recipe
 from model_worker.checkpoint import Checkpoint
 from model_worker.interchange import SIZES, transformers_names
 from model_worker.layers import ModelConfig

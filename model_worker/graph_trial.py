@@ -14,8 +14,8 @@ import numpy as np
 import torch
 
 from annotation.evaluation.examples import Example
+from annotation.evaluation.recipes import RECIPES
 from annotation.formats.feature_store import Regions
-from annotation.recipes import RECIPES
 from model_worker.beginnings import from_recipe
 from model_worker.hardware import Hardware, best_hardware
 from model_worker.learner import Learner

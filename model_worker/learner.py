@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from annotation.evaluation.examples import Example
+from annotation.evaluation.recipes import Recipe
 from annotation.formats.feature_store import Features
-from annotation.recipes import Recipe
 from model_worker.batches import Batcher
 from model_worker.checkpoint import Checkpoint
 from model_worker.graphs import Replayer

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from annotation.recipes import Recipe
+from annotation.evaluation.recipes import Recipe
 
 # The original's Adam does not correct its early steps, and after this many no Adam does.
 LONG_AGO = 100_000

@@ -13,16 +13,16 @@ from annotation.errors import Refused
 from annotation.evaluation import grids, round_trip, scoring
 from annotation.evaluation.asking import TOP
 from annotation.evaluation.examples import Example
+from annotation.evaluation.experiments import get_run, order_table
 from annotation.evaluation.origins import features_of
+from annotation.evaluation.recipes import recipe_with
 from annotation.evaluation.training_data import TrainingData, take_over
-from annotation.experiments import get_run, order_table
 from annotation.formats.feature_store import Features, FeatureStore
 from annotation.importing.inputs import forget_uploads
 from annotation.jobs.chain import hand_on, kept_path
 from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
 from annotation.models import Job, Photo, Run
-from annotation.recipes import recipe_with
 
 if TYPE_CHECKING:
     from model_worker.inference import Answerer

@@ -12,9 +12,9 @@ import torch
 from annotation.errors import Refused
 from annotation.evaluation.curves import Curves
 from annotation.evaluation.examples import Example
+from annotation.evaluation.recipes import Recipe
 from annotation.formats.feature_store import FeatureStore
 from annotation.progress import Progress
-from annotation.recipes import Recipe
 from model_worker import beginnings, graph_trial, used_rows
 from model_worker.batches import Batcher, shuffled
 from model_worker.checkpoint import Checkpoint

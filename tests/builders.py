@@ -16,9 +16,9 @@ from annotation.importing.job import order_import
 from annotation.jobs.running import run_here
 from annotation.models import Release
 from annotation.progress import Progress
-from annotation.releases import order_release
-from annotation.revisions import Save, save_revision
-from annotation.texts import read_texts, with_texts
+from annotation.publishing.releases import order_release
+from annotation.review.revisions import Save, save_revision
+from annotation.storage.texts import read_texts, with_texts
 
 COLOURS = [("white", "bianco"), ("black", "nero"), ("red", "rosso")]
 

@@ -12,10 +12,11 @@ from django.db.models.signals import post_migrate
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
-from annotation import catalogue, lessons
-from annotation.accounts import add_user
+from annotation import catalogue
+from annotation.administration.accounts import add_user
+from annotation.administration.projects import create_project
 from annotation.catalogue import standings
-from annotation.projects import create_project
+from annotation.corrections import lessons
 from backend.bootstrap import load_jobs
 from tests import builders
 from tests.installation import installed

@@ -4,20 +4,20 @@ import re
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotation.audits import draw_audit
+from annotation.answers.rules import set_rule
+from annotation.corrections.fixes import apply_fix
+from annotation.corrections.glossary import add_term
 from annotation.evaluation.analyses import draw_analysis
+from annotation.evaluation.experiments import order_evaluation
 from annotation.evaluation.sightings import reveal
-from annotation.experiments import order_evaluation
-from annotation.fixes import apply_fix
-from annotation.glossary import add_term
 from annotation.language.fixes import Fix
 from annotation.language.senses import Rule
-from annotation.leases import Request, lease_items
 from annotation.models import Job, Notice, Photo, Run, Score, Tuning
-from annotation.reversals import revert_item
+from annotation.review.leases import Request, lease_items
+from annotation.review.reversals import revert_item
 from annotation.risk.scoring import order_scoring
-from annotation.rules import set_rule
-from annotation.sampling import draw_sample
+from annotation.samples.audits import draw_audit
+from annotation.samples.sampling import draw_sample
 from tests.builders import english, features, italian, load, photos, run, save
 
 MISSING = 999_999

@@ -9,7 +9,7 @@ from annotation.evaluation import round_trip
 from annotation.jobs.context import JobContext
 from annotation.jobs.running import handles
 from annotation.models import Job
-from annotation.translations import choose_model
+from annotation.translating.translations import choose_model
 from translation_worker.engine import load_engine
 from translation_worker.tasks import load_translator, pair_translator
 

@@ -6,8 +6,6 @@ from typing import Any
 
 from django.conf import settings
 
-from annotation import proposals, translations
-from annotation.batches import sweep_abandoned
 from annotation.catalogue.shelves import stock_shelves
 from annotation.jobs import sharing
 from annotation.jobs.context import JobContext
@@ -15,8 +13,10 @@ from annotation.jobs.running import handles
 from annotation.models import Batch, Job, Silver
 from annotation.models.jobs import Chunk
 from annotation.risk.order import keep_risk_fresh
-from annotation.translation_plans import needs_model, new_batch, plan, to_translate
-from annotation.translation_store import (
+from annotation.storage.batches import sweep_abandoned
+from annotation.translating import proposals, translations
+from annotation.translating.plans import needs_model, new_batch, plan, to_translate
+from annotation.translating.store import (
     TranslationCache,
     UsualAnswers,
     answer_report,
@@ -74,7 +74,7 @@ def help_translate(context: JobContext) -> dict[str, Any]:
 @handles(Job.Kind.TUNE)
 def tune(context: JobContext, model: str, prefix: str, seed: int) -> dict[str, Any]:
     # Imported here, so that translating never waits for sacreBLEU and torch.
-    from annotation import tunings
+    from annotation.translating import tunings
     from translation_worker import tuning
 
     project = context.project

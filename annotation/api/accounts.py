@@ -4,7 +4,7 @@ from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import accounts, tokens
+from annotation.administration import accounts, tokens
 from annotation.api.base import View
 from annotation.models import Role, User
 from annotation.models.accounts import live_projects

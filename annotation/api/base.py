@@ -18,11 +18,11 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import exception_handler
 
+from annotation.administration.tokens import TokenAuthentication
 from annotation.api.bodies import JsonParser, TooLarge, check_value
 from annotation.api.schema import RouteSchema
 from annotation.errors import Refused
 from annotation.models import Item, Project, Role, User
-from annotation.tokens import TokenAuthentication
 
 
 class Pages(LimitOffsetPagination):

@@ -5,6 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.answers.cluster_cards import cluster_cards, preview
+from annotation.answers.clusters import VIEWS, all_clusters, find_clusters
+from annotation.answers.collisions import accept_collision, find_collisions, label_owners
+from annotation.answers.rules import checked_rule, with_authors
 from annotation.api.base import Pages
 from annotation.api.items import ItemSerializer
 from annotation.api.rules import (
@@ -13,10 +17,6 @@ from annotation.api.rules import (
     RuleDraftSerializer,
     RuleView,
 )
-from annotation.cluster_cards import cluster_cards, preview
-from annotation.clusters import VIEWS, all_clusters, find_clusters
-from annotation.collisions import accept_collision, find_collisions, label_owners
-from annotation.rules import checked_rule, with_authors
 
 
 def _exact_texts(**options: Any) -> serializers.ListField:

@@ -8,9 +8,9 @@ from rest_framework.response import Response
 
 from annotation.api.base import Download, ProjectView, attachment
 from annotation.api.jobs import accepted, starts_job
-from annotation.comparing import get_comparison
 from annotation.formats.release_changes import KINDS
 from annotation.models import Role
+from annotation.publishing.comparing import get_comparison
 
 
 class ReleasePairSerializer(serializers.Serializer[object]):

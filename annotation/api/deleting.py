@@ -4,12 +4,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import deleting
+from annotation.administration import deleting
+from annotation.administration.losses import LABELS, losses_of
+from annotation.administration.projects import get_split
 from annotation.api.base import ProjectView
 from annotation.jobs.lifecycle import send
-from annotation.losses import LABELS, losses_of
 from annotation.models import Project, Split
-from annotation.projects import get_split
 
 
 class ConfirmSerializer(serializers.Serializer[object]):

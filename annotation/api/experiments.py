@@ -9,17 +9,16 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import experiments
 from annotation.api import analyses, asking, results, retraining
 from annotation.api.base import Download, ProjectView, attachment
 from annotation.api.jobs import accepted, starts_job
-from annotation.evaluation import grids, model_card
+from annotation.evaluation import experiments, grids, model_card
 from annotation.evaluation.curves import Curves
 from annotation.evaluation.origins import set_origin
+from annotation.evaluation.recipes import RECIPES, parse_settings
 from annotation.formats.release import zipped
 from annotation.jobs.chain import kept_path
 from annotation.models import FeatureSet, Job, Role, Run
-from annotation.recipes import RECIPES, parse_settings
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):

@@ -6,8 +6,8 @@ from rest_framework.request import Request
 
 from annotation.api.base import Download, attachment
 from annotation.api.releases import ReleaseView
-from annotation.exporting import FORMATS, check_format, exported_files
 from annotation.formats.archives import zip_stream
+from annotation.publishing.exporting import FORMATS, check_format, exported_files
 
 KINDS = ["lxmert", *FORMATS]
 

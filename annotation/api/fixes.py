@@ -7,10 +7,10 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import fixes, reach
 from annotation.api.base import Pages, ProjectView
 from annotation.api.glossary import Glossary
 from annotation.api.offers import Offers
+from annotation.corrections import fixes, reach
 from annotation.language.fixes import Fix
 from annotation.models import Role
 from annotation.models.fixes import FixRule

@@ -5,8 +5,8 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import glossary
 from annotation.api.base import ProjectView
+from annotation.corrections import glossary
 from annotation.models import Role
 
 

@@ -12,9 +12,9 @@ from rest_framework.response import Response
 from annotation.api.base import Download, Pages, ProjectView
 from annotation.api.checks import FindingSerializer
 from annotation.api.offers import OfferSerializer
-from annotation.browsing import FLAGS, find_items
-from annotation.cards import Card, item_cards, open_item
 from annotation.models import Notice, Photo, Revision, Role, State
+from annotation.review.browsing import FLAGS, find_items
+from annotation.review.cards import Card, item_cards, open_item
 
 
 def _text(source: str) -> serializers.CharField:

@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Pages, ProjectView
-from annotation.batches import undo_job
 from annotation.jobs import lifecycle
 from annotation.models import Job
+from annotation.storage.batches import undo_job
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):

@@ -7,8 +7,8 @@ from rest_framework.response import Response
 
 from annotation.api.base import ProjectView
 from annotation.api.checks import DraftSerializer
+from annotation.corrections.offers import offers_in_hand
 from annotation.models import Role
-from annotation.offers import offers_in_hand
 
 
 class HandSerializer(serializers.Serializer[object]):

@@ -5,11 +5,11 @@ from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import projects
+from annotation.administration import projects
 from annotation.api import deleting
 from annotation.api.base import ProjectView, View
+from annotation.measures.counts import answer_vocabulary
 from annotation.models import Project, Role, Split
-from annotation.stats import answer_vocabulary
 
 _OPTIONAL = {"required": False}
 _PREFIX = {"trim_whitespace": False}

@@ -5,10 +5,10 @@ from rest_framework.response import Response
 
 from annotation.api.base import ProjectView
 from annotation.api.samples import EstimateSerializer, SampleSerializer
-from annotation.audits import draw_audit
+from annotation.measures.quality import quality_reports
 from annotation.models import Role
 from annotation.models.samples import Audit
-from annotation.quality import quality_reports
+from annotation.samples.audits import draw_audit
 
 
 class AuditSerializer(serializers.ModelSerializer[Audit]):

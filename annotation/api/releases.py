@@ -12,7 +12,7 @@ from annotation.api.base import Download, ProjectView, attachment
 from annotation.api.jobs import accepted, starts_job
 from annotation.formats.release import zipped
 from annotation.models import Release, Role
-from annotation.releases import order_release
+from annotation.publishing.releases import order_release
 
 
 class ReleaseSerializer(serializers.ModelSerializer[Release]):

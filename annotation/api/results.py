@@ -7,10 +7,9 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import experiments
 from annotation.api.base import Download, ProjectView, attachment
 from annotation.api.jobs import accepted, starts_job
-from annotation.evaluation import results
+from annotation.evaluation import experiments, results
 from annotation.evaluation.sightings import note_download
 from annotation.importing.inputs import keep_upload
 from annotation.models import Role, Score

@@ -6,8 +6,8 @@ from rest_framework.response import Response
 
 from annotation.api.base import ProjectView
 from annotation.api.jobs import accepted, starts_job
+from annotation.evaluation.experiments import order_retraining
 from annotation.evaluation.news import MOST_ITEMS, news_since
-from annotation.experiments import order_retraining
 from annotation.models import Role, Run
 
 

@@ -6,10 +6,10 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import reversals
-from annotation.accounts import get_user
+from annotation.administration.accounts import get_user
 from annotation.api.base import ProjectView
 from annotation.models import Reversal, Role
+from annotation.review import reversals
 
 
 class UndoSaveSerializer(serializers.Serializer[object]):

@@ -6,13 +6,13 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import leases, pace
 from annotation.api.base import ProjectView
 from annotation.api.items import BoxedItemSerializer, FilterSerializer, RevisionSerializer
-from annotation.browsing import DISAGREES
-from annotation.cards import item_cards, ready_to_judge
 from annotation.models import FlagReason, Role, Route, Verdict
-from annotation.revisions import Save, StaleSave, save_revision
+from annotation.review import leases, pace
+from annotation.review.browsing import DISAGREES
+from annotation.review.cards import item_cards, ready_to_judge
+from annotation.review.revisions import Save, StaleSave, save_revision
 from annotation.risk.order import keep_risk_fresh
 
 ROUTES = [route for route in Route if route not in (Route.IMPORT, Route.EDITS)]

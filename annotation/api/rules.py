@@ -9,14 +9,14 @@ from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import rules
+from annotation.answers import rules
+from annotation.answers.rule_sheets import export_rules, import_rules
+from annotation.answers.safe_rules import accept_safe
 from annotation.api.base import Download, Pages, ProjectView, attachment
 from annotation.formats.tables import MEDIA_TYPES
 from annotation.importing.inputs import forget_uploads, keep_upload
 from annotation.language.senses import WAYS
 from annotation.models import AnswerRule, Role, RuleChange
-from annotation.rule_sheets import export_rules, import_rules
-from annotation.safe_rules import accept_safe
 
 
 class SenseSerializer(serializers.Serializer[Any]):

@@ -6,11 +6,11 @@ from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import sampling
+from annotation.administration.projects import get_split
 from annotation.api.base import ProjectView
+from annotation.measures.reliability import project_agreement
 from annotation.models import Role, Sample
-from annotation.projects import get_split
-from annotation.reliability import project_agreement
+from annotation.samples import sampling
 
 
 class SampleSerializer(serializers.ModelSerializer[Sample]):

@@ -31,10 +31,11 @@ class Schema(SpectacularAPIView):
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:
         renderer = request.accepted_renderer
-        return HttpResponse(_rendered(type(renderer)), content_type=renderer.media_type)
+        kind: type = type(renderer)
+        return HttpResponse(_rendered(kind), content_type=renderer.media_type)
 
 
 @cache
 @translation.override(None)
-def _rendered(renderer: type[Any]) -> Any:
+def _rendered(renderer: type) -> Any:
     return renderer().render(SchemaGenerator().get_schema(public=True), renderer_context={})

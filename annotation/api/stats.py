@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Download, ProjectView, attachment
+from annotation.measures.statistics import statistics
+from annotation.measures.statistics_tables import MEDIA_TYPES, tables
 from annotation.models import Role
-from annotation.statistics import statistics
-from annotation.statistics_tables import MEDIA_TYPES, tables
 
 
 class StatsQuery(serializers.Serializer[object]):

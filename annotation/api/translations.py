@@ -4,11 +4,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import proposals
 from annotation.api import quality, tunings
 from annotation.api.base import ProjectView
 from annotation.api.jobs import JobSerializer, accepted, starts_job
-from annotation.translations import order_translation
+from annotation.translating import proposals
+from annotation.translating.translations import order_translation
 
 
 class TranslateSerializer(tunings.ModelChoiceSerializer):

@@ -3,10 +3,10 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import tunings
 from annotation.api.base import ProjectView
 from annotation.api.jobs import accepted, starts_job
 from annotation.models.tunings import Tuning
+from annotation.translating import tunings
 
 
 class ModelChoiceSerializer(serializers.Serializer[object]):

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.caching import ByProject
 from annotation.catalogue.shelves import SHELF_SIZE, Kind, Shelf, current_stamps, fetch_shelf
 from annotation.catalogue.words import Codes
 from annotation.models import Project
+from annotation.storage.caching import ByProject
 
 Mask = NDArray[np.bool_]  # one value for each item of a catalogue
 Keys = NDArray[np.int64]

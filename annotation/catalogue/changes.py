@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotation.chunking import chunks
 from annotation.models import Project, Revision
-from annotation.prepared import prepared
+from annotation.storage.prepared import prepared
 
 
 class Changes:

@@ -24,8 +24,8 @@ from numpy.typing import NDArray
 from annotation.catalogue.words import Codes, WordIndex
 from annotation.models import Batch, Details, Item, Project, ShelfWrite, Silver, Source, Split
 from annotation.models.batches import pending_batches
-from annotation.prepared import prepared
 from annotation.progress import Progress
+from annotation.storage.prepared import prepared
 
 SHELF_SIZE = 2**14  # keys of items
 VERSION = version("vaglio")  # another may fold words, or lay out a file, otherwise

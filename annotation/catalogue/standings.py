@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 
-from annotation.caching import ByProject
 from annotation.catalogue import Catalogue, Mask
 from annotation.catalogue.changes import Changes
 from annotation.chunking import chunks
 from annotation.models import Batch, Project, Revision, State
-from annotation.prepared import prepared
+from annotation.storage.caching import ByProject
+from annotation.storage.prepared import prepared
 
 ROWS_AT_ONCE = 20_000
 CODES: dict[str, int] = {state.value: code for code, state in enumerate(State, 1)}  # 0: unrevised

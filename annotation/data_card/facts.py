@@ -5,11 +5,11 @@ from typing import Any
 
 from django.db.models import Count, Exists, OuterRef
 
+from annotation.measures.quality import quality_report, random_samples
+from annotation.measures.reliability import project_agreement
 from annotation.models import Project, Route, SampleItem, State
 from annotation.models.samples import Audit
-from annotation.quality import quality_report, random_samples
-from annotation.reliability import project_agreement
-from annotation.texts import revised_items
+from annotation.storage.texts import revised_items
 
 DIGITS = 4  # machines differ in the last ones
 

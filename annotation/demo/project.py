@@ -3,12 +3,12 @@
 import tempfile
 from pathlib import Path
 
+from annotation.administration.projects import create_project
 from annotation.demo.files import write_demo
 from annotation.importing.job import order_import
 from annotation.jobs.running import run_here
 from annotation.models import Project
 from annotation.progress import Progress
-from annotation.projects import create_project
 
 NAME = "demo"
 LAST_SPLIT = "train"

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from annotation.database import locked
 from annotation.errors import Refused
 from annotation.evaluation.exams import read_outcomes
 from annotation.evaluation.suggestions import Class, Suggester
@@ -15,6 +14,7 @@ from annotation.formats.text import clean_text
 from annotation.models import Project, Score, User
 from annotation.models.analyses import Analysis, Mistake
 from annotation.seeds import check_seed
+from annotation.storage.database import locked
 
 SHARE = 0.1
 MAX_CLASSES = 9  # one key each

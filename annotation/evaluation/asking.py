@@ -7,14 +7,14 @@ from pathlib import Path
 from django.db.models import QuerySet
 
 from annotation.errors import Refused
+from annotation.evaluation.experiments import get_run
 from annotation.evaluation.origins import features_of
 from annotation.evaluation.sightings import reveal
-from annotation.experiments import get_run
 from annotation.formats.text import clean_id, clean_text
 from annotation.jobs.lifecycle import Order
 from annotation.language.folding import fold
 from annotation.models import Job, Photo, Project, Run, SplitRole, User
-from annotation.texts import read_texts, with_texts
+from annotation.storage.texts import read_texts, with_texts
 
 TOP = 5
 PATIENCE_SECONDS = 15

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from annotation.batches import discard
-from annotation.database import mark_changed
 from annotation.errors import Refused
-from annotation.experiments import absolute_if_folder
+from annotation.evaluation.experiments import absolute_if_folder
 from annotation.formats.feature_store import FeatureStore, Regions, write_store
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.jobs.requirements import require_models
 from annotation.models import Batch, FeatureSet, Job, Photo, Project
+from annotation.storage.batches import discard
+from annotation.storage.database import mark_changed
 
 DEFAULT_MODEL = "microsoft/resnet-50"
 Extract = Callable[[Iterable[Path]], Iterator[Regions]]

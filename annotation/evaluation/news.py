@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
+from annotation.answers.normalising import Normaliser
 from annotation.evaluation.release_data import learnt_text
 from annotation.evaluation.rule_news import RuleNews
 from annotation.formats.release_lookup import find_items
 from annotation.models import Project, Revision, Run
-from annotation.normalising import Normaliser
-from annotation.release_items import released_item
-from annotation.release_marks import Marks, current_marks
-from annotation.texts import texts_of
+from annotation.publishing.items import released_item
+from annotation.publishing.marks import Marks, current_marks
+from annotation.storage.texts import texts_of
 
 MOST_ITEMS = 3000  # that are looked up in the release
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from annotation.database import locked, mark_changed
 from annotation.errors import Refused
 from annotation.formats.feature_store import FeatureStore
 from annotation.formats.text import clean_text
 from annotation.models import FeatureSet, Project, Run
+from annotation.storage.database import locked, mark_changed
 
 
 def choose_origin(project: Project, asked: str | None) -> str:

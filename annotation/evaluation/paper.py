@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from annotation.evaluation.recipes import NETWORK, SOURCES
 from annotation.models import Score
-from annotation.recipes import NETWORK, SOURCES
 
 BASELINES, ENGLISH, TRANSLATE_TEST, TRANSLATED, OTHERS = GROUPS = (
     "Baselines",

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from annotation.administration.projects import get_split
 from annotation.errors import Refused
 from annotation.evaluation import metrics
 from annotation.evaluation.exams import read_outcomes
 from annotation.evaluation.paper import GROUPS, LINES, Line, line_of
 from annotation.formats.tables import table_bytes
 from annotation.models import Project, Score
-from annotation.projects import get_split
-from annotation.releases import get_release
+from annotation.publishing.releases import get_release
 
 FIRST_TYPES = ("binary", "open")
 

@@ -10,12 +10,12 @@ from typing import Any, TypedDict
 from annotation.errors import Refused
 from annotation.evaluation.entries import SAW_SPLIT, Predict, from_run
 from annotation.evaluation.exams import Entry, Exam
-from annotation.experiments import get_run
+from annotation.evaluation.experiments import get_run
 from annotation.jobs.chain import cargo_from, hand_on
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.models import Job, Run, Score
-from annotation.releases import get_release
+from annotation.publishing.releases import get_release
 
 STEPS = {
     Job.Kind.TO_ENGLISH: "1 of 3: the questions into English",

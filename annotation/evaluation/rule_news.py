@@ -6,14 +6,14 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
+from annotation.answers.normalising import Normaliser
 from annotation.catalogue import Keys, catalogue_of
 from annotation.catalogue.shelves import Kind
+from annotation.corrections.reach import likely_items
 from annotation.language.fixes import Fix
 from annotation.language.senses import Rule, Use
 from annotation.models import AnswerRule, Project, State
-from annotation.normalising import Normaliser
-from annotation.reach import likely_items
-from annotation.texts import ItemText, latest_revisions, texts_of
+from annotation.storage.texts import ItemText, latest_revisions, texts_of
 
 MOST_READ = 200  # a rule that may fit more items than this is taken to alter one
 

@@ -10,11 +10,11 @@ from annotation.evaluation import entries, round_trip
 from annotation.evaluation.analyses import draw_analysis
 from annotation.evaluation.entries import Predict
 from annotation.evaluation.exams import UPLOAD, Entry, Exam, system_name
-from annotation.experiments import BASELINES, get_run
+from annotation.evaluation.experiments import BASELINES, get_run
 from annotation.importing.inputs import forget_uploads
 from annotation.jobs.context import JobContext
 from annotation.models import Run, Score
-from annotation.releases import current_release
+from annotation.publishing.releases import current_release
 
 GOLD, SILVER, SOURCE = Score.Against.values
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation.cards import Card, item_cards
 from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.evaluation.exams import read_outcomes
 from annotation.models import Lease, Project, Score, SplitRole, User
 from annotation.models.analyses import Sighting
+from annotation.review.cards import Card, item_cards
 
 
 def reveal(project: Project, question_ids: Iterable[str], viewer: User) -> dict[str, Card]:

@@ -10,10 +10,10 @@ from annotation.durable import move_into_place
 from annotation.errors import Refused
 from annotation.evaluation.curves import FILE, Curves
 from annotation.evaluation.examples import Example, hold_back
+from annotation.evaluation.experiments import refuse_test_split
 from annotation.evaluation.model_card import write_card
 from annotation.evaluation.origins import features_of
 from annotation.evaluation.release_data import training_examples
-from annotation.experiments import refuse_test_split
 from annotation.formats.feature_store import FeatureStore
 from annotation.formats.release import read_items
 from annotation.jobs.chain import kept_folder, kept_path
@@ -21,7 +21,7 @@ from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.jobs.recovery import recover_dead_jobs
 from annotation.models import Job, Project, Release, Run, SplitRole
-from annotation.releases import current_release, get_release
+from annotation.publishing.releases import current_release, get_release
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from django.db import transaction
 
+from annotation.answers.normalising import Normaliser
 from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.formats.checksums import Checksum
 from annotation.formats.edited_sheets import Edit, read_edits
 from annotation.language.folding import search_text
 from annotation.models import Batch, Item, Notice, Project, Revision, Route, Sighting, Split, State
-from annotation.normalising import Normaliser
 from annotation.progress import Progress
-from annotation.texts import ItemText, read_texts, with_texts
+from annotation.storage.texts import ItemText, read_texts, with_texts
 
 ROWS_AT_ONCE = 2000
 

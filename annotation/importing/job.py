@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from annotation.database import validate
 from annotation.errors import Refused
 from annotation.formats.question_tables import HEADINGS
 from annotation.importing.inputs import forget_uploads
@@ -14,7 +13,8 @@ from annotation.importing.writing import Columns, write_import
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.models import Batch, Job, Project, Split
-from annotation.translations import with_english_answers
+from annotation.storage.database import validate
+from annotation.translating.translations import with_english_answers
 
 PARTS = (*TEXT_PARTS, "edits", "images", "features", "object_labels", "scene_graphs")
 COUNTS = {

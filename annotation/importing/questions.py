@@ -10,7 +10,6 @@ from django.db.models import Exists, OuterRef
 
 from annotation.catalogue.shelves import note_write, stock_shelves
 from annotation.chunking import chunks
-from annotation.database import insert_rows, update_statistics, writing_behind
 from annotation.importing.staging import Record, Staging
 from annotation.language.folding import search_text
 from annotation.models import (
@@ -26,7 +25,8 @@ from annotation.models import (
     Verdict,
 )
 from annotation.progress import Progress
-from annotation.texts import ItemText, read_texts, with_texts
+from annotation.storage.database import insert_rows, update_statistics, writing_behind
+from annotation.storage.texts import ItemText, read_texts, with_texts
 
 ITEMS_AT_ONCE = 5000
 LARGE = 5000  # rows

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from annotation.database import insert_into_sqlite
 from annotation.errors import Refused
 from annotation.formats.question_files import read_questions, unit_of
 from annotation.progress import Progress
+from annotation.storage.database import insert_into_sqlite
 
 TEXT_PARTS = ("source", "target", "gold")
 

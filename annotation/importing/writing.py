@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from annotation.batches import discard, sweep_abandoned
-from annotation.database import mark_changed
+from annotation.administration.projects import get_split, role_from_name
 from annotation.errors import Refused
 from annotation.formats.edited_sheets import refuse_exported_silver
 from annotation.importing.edits import EditImport
@@ -15,8 +14,9 @@ from annotation.importing.staging import TEXT_PARTS, Staging
 from annotation.importing.zeros import refuse_lost_zeros
 from annotation.jobs.context import JobContext
 from annotation.models import Batch, Split
-from annotation.projects import get_split, role_from_name
-from annotation.relabelling import relabel_after_english
+from annotation.review.relabelling import relabel_after_english
+from annotation.storage.batches import discard, sweep_abandoned
+from annotation.storage.database import mark_changed
 
 Columns = Mapping[str, Mapping[str, str]]  # for each part, the heading of each unusual column
 

@@ -10,10 +10,10 @@ from typing import Any
 from django.db import Error, connection
 from django.utils import timezone
 
-from annotation.database import locked
 from annotation.durable import sync_place, sync_tree
 from annotation.models import Batch, Job
 from annotation.progress import Progress
+from annotation.storage.database import locked
 
 logger = logging.getLogger(__name__)
 BEAT_SECONDS = 0.5

@@ -5,15 +5,15 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotation.corrections.glossary import glossary_terms
 from annotation.errors import Refused
-from annotation.glossary import glossary_terms
 from annotation.language.checks.base import Finding, Pair
 from annotation.language.checks.checker import Checker
 from annotation.messages import gettext
 from annotation.models import Item, Project, Revision
 from annotation.models.checks import Hit
 from annotation.risk.variants import with_variants
-from annotation.texts import ItemText, texts_of
+from annotation.storage.texts import ItemText, texts_of
 
 Shown = tuple[ItemText, str, str]  # an item, and the question and answer to check
 

@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 from django.db.models import F, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
+from annotation.answers.normalising import Normaliser
 from annotation.chunking import chunks
 from annotation.jobs.context import JobContext
 from annotation.language.checks.base import Finding, Pair
 from annotation.language.checks.checker import Checker
+from annotation.measures.quality import BY_CHANCE
 from annotation.models import Project, Silver, State
-from annotation.normalising import Normaliser
-from annotation.quality import BY_CHANCE
 from annotation.risk.curves import found_by_effort
 from annotation.risk.features import Describer
 from annotation.risk.findings import pair_of, pairs_of
 from annotation.risk.model import Example, RiskModel, cross_validated
 from annotation.risk.variants import count_variants
-from annotation.texts import ItemText, revised_items, texts_of
+from annotation.storage.texts import ItemText, revised_items, texts_of
 
 MOST_EXAMPLES = 20_000  # the newest
 FEWEST_CORRECTIONS = 20  # for a measured curve to mean anything

@@ -8,15 +8,15 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from annotation.administration.projects import get_split
 from annotation.catalogue import Catalogue, Mask
 from annotation.chunking import chunks
-from annotation.database import locked
 from annotation.jobs.lifecycle import send
 from annotation.models import Job, Project, State
 from annotation.models.checks import Hit, Risk, Scoring
-from annotation.projects import get_split
 from annotation.risk.scoring import order_scoring
-from annotation.texts import revised_items
+from annotation.storage.database import locked
+from annotation.storage.texts import revised_items
 
 RANKED_AT_ONCE = 2000
 FEWEST_CHANGES = 20

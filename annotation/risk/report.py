@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
+from annotation.administration.projects import get_split
 from annotation.models import Project, State
-from annotation.projects import get_split
 from annotation.risk.curves import STEPS, found_by_effort
 from annotation.risk.findings import check_labels
 from annotation.risk.order import is_behind

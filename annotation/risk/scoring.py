@@ -8,21 +8,21 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
+from annotation.administration.projects import get_split
+from annotation.answers.normalising import Normaliser
 from annotation.chunking import chunks
-from annotation.database import insert_rows
 from annotation.errors import Refused
 from annotation.jobs.context import JobContext
 from annotation.jobs.lifecycle import Order
 from annotation.language.checks.checker import Checker
 from annotation.models import Item, Job, Project, Silver, Split, State
 from annotation.models.checks import Hit, Risk, Scoring
-from annotation.normalising import Normaliser
-from annotation.projects import get_split
 from annotation.risk.features import Describer
 from annotation.risk.findings import Shown, checker_for, pairs_of
 from annotation.risk.learning import AT_ONCE, describer_for, learn
 from annotation.risk.model import RiskModel
-from annotation.texts import texts_of
+from annotation.storage.database import insert_rows
+from annotation.storage.texts import texts_of
 
 # With a thousand values, a million rows go into the index in runs rather than all over it.
 DIGITS = 3

@@ -9,15 +9,15 @@ from typing import Any
 
 from django.db.models import Count
 
-from annotation.blindness import half_judged
+from annotation.corrections.lessons import splits_for_testing
 from annotation.jobs.context import JobContext
 from annotation.language.checks.base import ANSWER, QUESTION, Pair, Wording
 from annotation.language.checks.consistency import RARER_BY
 from annotation.language.checks.english import is_yes_or_no
-from annotation.lessons import splits_for_testing
 from annotation.models import Project
 from annotation.models.checks import Variants
-from annotation.texts import ItemText, with_texts
+from annotation.review.blindness import half_judged
+from annotation.storage.texts import ItemText, with_texts
 
 
 def count_variants(

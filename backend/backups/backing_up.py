@@ -9,12 +9,12 @@ from typing import Any
 import orjson
 from django.conf import settings
 
-from annotation.database import snapshot
 from annotation.durable import replacing
 from annotation.errors import Refused
 from annotation.importing.inputs import inbox_folder
 from annotation.models import Project, User
 from annotation.progress import Progress
+from annotation.storage.database import snapshot
 from backend.backups import manifest, tables
 from backend.backups.paths import model_folders, stored_folders
 

@@ -9,12 +9,12 @@ from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 
 from annotation.catalogue.shelves import stock_shelves
-from annotation.database import update_statistics
 from annotation.durable import replacing, sync, sync_place, sync_tree
 from annotation.errors import Refused
 from annotation.jobs.recovery import recover_restored_jobs
 from annotation.models import Project
 from annotation.progress import Progress
+from annotation.storage.database import update_statistics
 from backend.backups import manifest, tables
 from backend.backups.backing_up import holds_data
 from backend.backups.ids import continue_after

@@ -10,7 +10,7 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, models
 
-from annotation.database import insert_rows
+from annotation.storage.database import insert_rows
 
 ROWS_AT_ONCE = 1000
 Table = type[models.Model]

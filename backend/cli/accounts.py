@@ -23,8 +23,8 @@ def user() -> None:
 @reports
 def add(name: str, role: str, project: tuple[str, ...], password_stdin: bool) -> Output:
     """Add an account."""
-    from annotation.accounts import add_user
-    from annotation.projects import get_project
+    from annotation.administration.accounts import add_user
+    from annotation.administration.projects import get_project
 
     password = _password(password_stdin)
     add_user(name, role, password, [get_project(each) for each in project])
@@ -55,8 +55,8 @@ def change(
     is_active: bool | None,
 ) -> Output:
     """Change an account's role or projects, or deactivate it."""
-    from annotation.accounts import change_user, get_user
-    from annotation.projects import get_project
+    from annotation.administration.accounts import change_user, get_user
+    from annotation.administration.projects import get_project
 
     account = get_user(name)
     projects = {*account.projects.all(), *map(get_project, join)} - {*map(get_project, leave)}
@@ -75,7 +75,7 @@ def change(
 @reports
 def password(name: str, password_stdin: bool) -> Output:
     """Set a new password. It ends the account's sessions and API token."""
-    from annotation.accounts import get_user, set_password
+    from annotation.administration.accounts import get_user, set_password
 
     new = _password(password_stdin)
     set_password(get_user(name), new)
@@ -89,8 +89,8 @@ def password(name: str, password_stdin: bool) -> Output:
 @reports
 def token(name: str, revoke: bool) -> Output:
     """Print a new API token, in place of the earlier one."""
-    from annotation.accounts import get_user
-    from annotation.tokens import new_token, revoke_token
+    from annotation.administration.accounts import get_user
+    from annotation.administration.tokens import new_token, revoke_token
 
     if revoke:
         revoke_token(get_user(name))
@@ -100,7 +100,7 @@ def token(name: str, revoke: bool) -> Output:
 
 
 def _password(from_stdin: bool) -> str:
-    from annotation.accounts import generate_password
+    from annotation.administration.accounts import generate_password
 
     return sys.stdin.readline().rstrip("\r\n") if from_stdin else generate_password()
 

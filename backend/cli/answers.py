@@ -14,10 +14,10 @@ from backend.cli.base import Output, path, reports
 @reports
 def normalize(project: str, accept_safe: bool) -> Output:
     """Report on the answer clusters, and accept what is safe."""
-    from annotation import safe_rules
-    from annotation.clusters import VIEWS, all_clusters, answer_types, find_clusters
-    from annotation.collisions import find_collisions
-    from annotation.projects import get_project
+    from annotation.administration.projects import get_project
+    from annotation.answers import safe_rules
+    from annotation.answers.clusters import VIEWS, all_clusters, answer_types, find_clusters
+    from annotation.answers.collisions import find_collisions
 
     found = get_project(project)
     accepted = safe_rules.accept_safe(found, None) if accept_safe else None
@@ -66,9 +66,9 @@ def rules() -> None:
 @reports
 def export_rules(project: str, file: Path) -> Output:
     """Write the rules to an .xlsx or .csv file."""
-    from annotation import rule_sheets
+    from annotation.administration.projects import get_project
+    from annotation.answers import rule_sheets
     from annotation.formats.tables import MEDIA_TYPES
-    from annotation.projects import get_project
 
     if (kind := file.suffix.lower().lstrip(".")) not in MEDIA_TYPES:
         raise Refused("The file's name must end in .xlsx or .csv.")
@@ -82,8 +82,8 @@ def export_rules(project: str, file: Path) -> Output:
 @reports
 def import_rules(project: str, file: Path) -> Output:
     """Read rules from an XLSX, CSV or TSV file, as one change."""
-    from annotation import rule_sheets
-    from annotation.projects import get_project
+    from annotation.administration.projects import get_project
+    from annotation.answers import rule_sheets
 
     report = rule_sheets.import_rules(get_project(project), None, file)._asdict()
     counts = "{added:,} rules added, {replaced:,} replaced, {unchanged:,} unchanged.".format(
@@ -99,8 +99,8 @@ def import_rules(project: str, file: Path) -> Output:
 @reports
 def undo_change(project: str, change: int, bring_back: bool) -> Output:
     """Undo a change to the rules."""
-    from annotation.projects import get_project
-    from annotation.rules import set_undone
+    from annotation.administration.projects import get_project
+    from annotation.answers.rules import set_undone
 
     found = get_project(project)
     if not (changes := found.rule_changes.filter(pk=change)).exists():

@@ -18,10 +18,10 @@ RISKIEST_SHOWN = 10
 def check(name: str, split: str, as_json: bool) -> None:
     """Check the translations, and list the riskiest."""
     with started():
-        from annotation.database import snapshot
-        from annotation.projects import get_project
+        from annotation.administration.projects import get_project
         from annotation.risk.order import unvalidated_risks, with_findings
         from annotation.risk.scoring import order_scoring
+        from annotation.storage.database import snapshot
 
         project = get_project(name)
         with redirect_stdout(sys.stderr):

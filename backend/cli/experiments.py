@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from annotation.recipes import RECIPES, SETTINGS, parse_settings
+from annotation.evaluation.recipes import RECIPES, SETTINGS, parse_settings
 from backend.cli import results
 from backend.cli.base import Output, listing, reports, run_job, seed_option
 
@@ -43,8 +43,8 @@ def train(project: str, settings: tuple[str, ...], **options: Any) -> Output:
 
     The default recipe is a small model for a CPU. `paper` and `fast` are full size, and want a GPU.
     """
-    from annotation.experiments import order_training
-    from annotation.projects import get_project
+    from annotation.administration.projects import get_project
+    from annotation.evaluation.experiments import order_training
 
     order = order_training(get_project(project), settings=parse_settings(settings), **options)
     document, text = _trained(run_job(order))
@@ -59,8 +59,8 @@ def train(project: str, settings: tuple[str, ...], **options: Any) -> Output:
 @reports
 def runs(project: str) -> Output:
     """List the trained models."""
+    from annotation.administration.projects import get_project
     from annotation.models import Run
-    from annotation.projects import get_project
 
     rows = [
         {"id": run.pk, "name": run.name, "release": run.release_id}
@@ -82,8 +82,8 @@ def resume(project: str, job: int) -> Output:
 
     JOB is its number in `vaglio jobs`.
     """
+    from annotation.administration.projects import get_project
     from annotation.evaluation.training_data import order_resumption
-    from annotation.projects import get_project
 
     return _trained(run_job(order_resumption(get_project(project), job)))
 
@@ -95,9 +95,9 @@ def resume(project: str, job: int) -> Output:
 @reports
 def retrain(project: str, run: int, dry_run: bool) -> Output:
     """Train as a run was trained, on the data as it stands."""
+    from annotation.administration.projects import get_project
+    from annotation.evaluation.experiments import get_run, order_retraining
     from annotation.evaluation.news import news_since
-    from annotation.experiments import get_run, order_retraining
-    from annotation.projects import get_project
 
     found = get_run(get_project(project), run)
     if not dry_run:
@@ -134,8 +134,8 @@ def _trained(result: dict[str, Any]) -> Output:
 @reports
 def evaluate(project: str, **options: Any) -> Output:
     """Score a run, a predictions file or a baseline."""
-    from annotation.experiments import order_evaluation
-    from annotation.projects import get_project
+    from annotation.administration.projects import get_project
+    from annotation.evaluation.experiments import order_evaluation
 
     result = run_job(order_evaluation(get_project(project), **options))
     summary = (
@@ -174,9 +174,9 @@ def recipes() -> Output:
 @reports
 def export_run(project: str, run: int, out: Path) -> Output:
     """Write a run as a folder that transformers loads."""
+    from annotation.administration.projects import get_project
     from annotation.evaluation import model_card
-    from annotation.experiments import get_run
-    from annotation.projects import get_project
+    from annotation.evaluation.experiments import get_run
 
     model_card.export_run(get_run(get_project(project), run), out)
     return Output({"files": model_card.FILES}, f"Wrote run {run} to {out}.")
@@ -191,9 +191,9 @@ def export_run(project: str, run: int, out: Path) -> Output:
 @reports
 def features(project: str, origin: tuple[int, str] | None, grid: bool, **options: Any) -> Output:
     """List, name or extract region features."""
+    from annotation.administration.projects import get_project
     from annotation.evaluation.grids import order_grid
     from annotation.evaluation.origins import set_origin
-    from annotation.projects import get_project
 
     if any(options.values()) and not grid:
         raise click.UsageError("--every-photo and --model need --grid.")

@@ -21,9 +21,9 @@ from backend.cli.base import Output, TerminalProgress, path, reports, run_job
 @reports
 def export(project: str, out: Path, kind: str, release_id: int | None) -> Output:
     """Write the data set, cutting a release if it has changed."""
-    from annotation.exporting import check_format, write_export
-    from annotation.projects import get_project
-    from annotation.releases import get_release, order_release
+    from annotation.administration.projects import get_project
+    from annotation.publishing.exporting import check_format, write_export
+    from annotation.publishing.releases import get_release, order_release
 
     found = get_project(project)
     check_format(kind)

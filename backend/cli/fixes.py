@@ -40,9 +40,9 @@ def fixes() -> None:
 @reports
 def recurring(project: str, least: int) -> Output:
     """List the recurring corrections, the farthest-reaching first."""
+    from annotation.administration.projects import get_project
     from annotation.api.fixes import RecurringSerializer
-    from annotation.projects import get_project
-    from annotation.reach import recurring_fixes
+    from annotation.corrections.reach import recurring_fixes
 
     found = recurring_fixes(get_project(project), least)
     rows = [
@@ -61,9 +61,9 @@ def recurring(project: str, least: int) -> Output:
 @reports
 def preview(project: str, limit: int, **parts: str) -> Output:
     """Show the silver items that a fix would change."""
-    from annotation.fixes import checked_fix
-    from annotation.projects import get_project
-    from annotation.reach import Scope, previews, reached_items
+    from annotation.administration.projects import get_project
+    from annotation.corrections.fixes import checked_fix
+    from annotation.corrections.reach import Scope, previews, reached_items
 
     found, fix = get_project(project), checked_fix(**parts)
     reached = reached_items(found, fix, Scope(found))
@@ -84,10 +84,10 @@ def preview(project: str, limit: int, **parts: str) -> Output:
 @reports
 def apply(project: str, exceptions: tuple[str, ...], by: str | None, **parts: str) -> Output:
     """Apply a fix as a rule."""
+    from annotation.administration.projects import get_project
     from annotation.api.fixes import FixRuleSerializer
-    from annotation.fixes import apply_fix, checked_fix
-    from annotation.projects import get_project
-    from annotation.reach import Scope
+    from annotation.corrections.fixes import apply_fix, checked_fix
+    from annotation.corrections.reach import Scope
 
     found = get_project(project)
     rule = apply_fix(found, _author(by), checked_fix(**parts), exceptions or None)
@@ -102,9 +102,9 @@ def apply(project: str, exceptions: tuple[str, ...], by: str | None, **parts: st
 @reports
 def history(project: str) -> Output:
     """List every version of every rule."""
+    from annotation.administration.projects import get_project
     from annotation.api.fixes import FixRuleSerializer
-    from annotation.fixes import rule_history
-    from annotation.projects import get_project
+    from annotation.corrections.fixes import rule_history
 
     rules = rule_history(get_project(project))
     rows = [[r.pk, r.version, r.standing, *r.fix, len(r.exceptions), r.author] for r in rules]
@@ -121,9 +121,9 @@ def history(project: str) -> Output:
 @reports
 def undo(project: str, rule: int, by: str | None) -> Output:
     """Undo a rule."""
+    from annotation.administration.projects import get_project
     from annotation.api.fixes import FixRuleSerializer
-    from annotation.fixes import undo_rule
-    from annotation.projects import get_project
+    from annotation.corrections.fixes import undo_rule
 
     undone = undo_rule(get_project(project), _author(by), rule)
     return Output(FixRuleSerializer(undone).data, f"Rule {rule} is undone.")
@@ -142,8 +142,8 @@ def glossary(
     project: str, add: tuple[str, str] | None, avoid: tuple[str, ...], remove: str | None, by: str
 ) -> Output:
     """Show or change the preferred terms."""
-    from annotation.glossary import add_term, glossary_terms, remove_term
-    from annotation.projects import get_project
+    from annotation.administration.projects import get_project
+    from annotation.corrections.glossary import add_term, glossary_terms, remove_term
 
     if (avoid and not add) or (add and remove):
         raise click.UsageError("Give --add, with any --avoid, or else --remove.")
@@ -159,7 +159,7 @@ def glossary(
 
 
 def _author(name: str | None) -> "User | None":
-    from annotation.accounts import get_user
+    from annotation.administration.accounts import get_user
 
     return get_user(name) if name else None
 

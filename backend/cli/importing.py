@@ -45,8 +45,8 @@ def import_(
     Questions are in GQA's or LXMERT's JSON, JSON Lines, CSV, TSV, XLSX or Parquet, plain or
     gzipped. They join on their ids, so the files can come together or in any order.
     """
+    from annotation.administration.projects import project_for_import
     from annotation.importing.job import order_import
-    from annotation.projects import project_for_import
 
     given = {part: file for part, file in files.items() if file}
     with project_for_import(project, language) as found:
@@ -79,8 +79,8 @@ def undo(project: str, job: int) -> Output:
 
     JOB is its number in `vaglio jobs`. It is refused once someone has worked on its items.
     """
-    from annotation.batches import undo_job
-    from annotation.projects import get_project
+    from annotation.administration.projects import get_project
+    from annotation.storage.batches import undo_job
 
     if not (found := get_project(project).jobs.filter(pk=job).first()):
         raise Refused(f"Project {project} has no job {job}.")

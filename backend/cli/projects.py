@@ -37,8 +37,8 @@ def list_projects() -> Output:
 @reports
 def jobs(project: str, limit: int) -> Output:
     """List the newest jobs."""
+    from annotation.administration.projects import get_project
     from annotation.models import Job
-    from annotation.projects import get_project
 
     found = get_project(project).jobs.filter(parent=None).exclude(kind=Job.Kind.ASK)
     rows = [dict(row) for row in found.values("id", "state", "title", "error")[:limit]]
@@ -65,7 +65,7 @@ def jobs(project: str, limit: int) -> Output:
 @reports
 def project_settings(project: str, **settings: str | None) -> Output:
     """Show or change a project's settings."""
-    from annotation.projects import change_settings, get_project
+    from annotation.administration.projects import change_settings, get_project
 
     changes = {field: value for field, value in settings.items() if value is not None}
     changed = change_settings(get_project(project), **changes)
@@ -85,7 +85,7 @@ def project_settings(project: str, **settings: str | None) -> Output:
 @reports
 def split_role(project: str, name: str, role: str) -> Output:
     """Change a split's role."""
-    from annotation.projects import get_project, get_split, set_split_role
+    from annotation.administration.projects import get_project, get_split, set_split_role
 
     split = set_split_role(get_split(get_project(project), name), role)
     return Output({"name": split.name, "role": role}, f"{split.name} is a {role} split.")
@@ -98,10 +98,10 @@ def split_role(project: str, name: str, role: str) -> Output:
 @reports
 def delete(project: str, split: str | None, confirm: str | None) -> Output:
     """Delete a project, or one of its splits, for good."""
-    from annotation import deleting
+    from annotation.administration import deleting
+    from annotation.administration.losses import labelled, losses_of
+    from annotation.administration.projects import get_project, get_split
     from annotation.jobs.running import run_delivered
-    from annotation.losses import labelled, losses_of
-    from annotation.projects import get_project, get_split
     from backend.bootstrap import load_jobs
 
     found = get_project(project)

@@ -13,9 +13,9 @@ from backend.cli.base import Output, listing, path, reports, run_job
 @reports
 def stats(project: str, split: str | None, kind: str | None, csv: Path | None) -> Output:
     """Count each split's items, and list the most frequent answers."""
-    from annotation.projects import get_project
-    from annotation.statistics import statistics
-    from annotation.statistics_tables import tables
+    from annotation.administration.projects import get_project
+    from annotation.measures.statistics import statistics
+    from annotation.measures.statistics_tables import tables
 
     found = get_project(project)
     document = statistics(found, split)
@@ -39,9 +39,9 @@ def stats(project: str, split: str | None, kind: str | None, csv: Path | None) -
 @reports
 def releases(project: str, cut: bool) -> Output:
     """List the releases."""
+    from annotation.administration.projects import get_project
     from annotation.data_card.figures import total
-    from annotation.projects import get_project
-    from annotation.releases import order_release
+    from annotation.publishing.releases import order_release
 
     found = get_project(project)
     if cut:
@@ -68,9 +68,9 @@ def diff(project: str, old: int, new: int, out: Path | None) -> Output:
     """Compare two releases, item by item."""
     from tabulate import tabulate
 
-    from annotation.comparing import get_comparison
+    from annotation.administration.projects import get_project
     from annotation.formats.release_changes import KINDS
-    from annotation.projects import get_project
+    from annotation.publishing.comparing import get_comparison
 
     comparison = get_comparison(get_project(project), old, new)
     if comparison.needs_job:

@@ -20,9 +20,9 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
 @reports
 def audit(project: str, size: int | None, seed: int) -> Output:
     """Draw a quality audit to review: half training, half test."""
-    from annotation.audits import draw_audit
-    from annotation.projects import get_project
-    from annotation.sampling import sample_question_ids
+    from annotation.administration.projects import get_project
+    from annotation.samples.audits import draw_audit
+    from annotation.samples.sampling import sample_question_ids
 
     drawn = draw_audit(get_project(project), size, seed)
     ids = {sample.split.name: sample_question_ids(sample) for sample in drawn.samples.all()}
@@ -44,8 +44,8 @@ def audit(project: str, size: int | None, seed: int) -> Output:
 @reports
 def quality(project: str, sample: str | None) -> Output:
     """Score the machine questions against their corrections."""
-    from annotation.projects import get_project
-    from annotation.quality import PAPER_BLEU, quality_reports
+    from annotation.administration.projects import get_project
+    from annotation.measures.quality import PAPER_BLEU, quality_reports
 
     found = quality_reports(get_project(project), sample)
     paper = f"The GQA-it paper reports a BLEU of {PAPER_BLEU} (0.{PAPER_BLEU}) for its own audit."
@@ -61,8 +61,8 @@ def quality(project: str, sample: str | None) -> Output:
 @reports
 def tune(project: str, **options: Any) -> Output:
     """Fine-tune the translator on gold outside the test splits."""
-    from annotation.projects import get_project
-    from annotation.tunings import get_tuning, order_tuning
+    from annotation.administration.projects import get_project
+    from annotation.translating.tunings import get_tuning, order_tuning
 
     found = get_project(project)
     result = run_job(order_tuning(found, **options))

@@ -34,9 +34,9 @@ A_FILE = click.Path(path_type=Path, dir_okay=False)
 @reports
 def results(project: str, split: str, release: int | None, csv: Path | None, **fill: Any) -> Output:
     """Fill the paper's results table, and show it."""
+    from annotation.administration.projects import get_project
+    from annotation.evaluation.experiments import order_table
     from annotation.evaluation.results import results_table, table_csv, table_records
-    from annotation.experiments import order_table
-    from annotation.projects import get_project
 
     found = get_project(project)
     if release is None:
@@ -84,8 +84,8 @@ def _table_text(table: "Table") -> str:
 @reports
 def compare(project: str, first: int, second: int) -> Output:
     """Test whether two scores differ, on the items that they share."""
+    from annotation.administration.projects import get_project
     from annotation.evaluation.results import compare_scores
-    from annotation.projects import get_project
 
     found = compare_scores(get_project(project), first, second)._asdict()
     summary = "{difference:+.2%} ({low:+.1%} to {high:+.1%}) on {items:,} items; p = {p_value:.2g}"
@@ -99,8 +99,8 @@ def compare(project: str, first: int, second: int) -> Output:
 @reports
 def predictions(project: str, score: int, out: Path) -> Output:
     """Write a score's answers in GQA's submission format."""
+    from annotation.administration.projects import get_project
     from annotation.evaluation.results import get_score, submission
-    from annotation.projects import get_project
 
     out.write_bytes(submission(get_score(get_project(project), score)))
     return Output({"file": str(out)}, f"Wrote the answers of score {score} to {out}.")
@@ -113,9 +113,9 @@ def predictions(project: str, score: int, out: Path) -> Output:
 @reports
 def errors(project: str, score: int, seed: int) -> Output:
     """Draw an error analysis of a score, or show its progress."""
+    from annotation.administration.projects import get_project
     from annotation.evaluation import analyses
     from annotation.evaluation.results import get_score
-    from annotation.projects import get_project
 
     analysis = analyses.draw_analysis(get_score(get_project(project), score), seed)
     shares = [each._asdict() for each in analyses.shares(analysis)]
@@ -139,8 +139,8 @@ def errors(project: str, score: int, seed: int) -> Output:
 @reports
 def ask(project: str, **options: Any) -> Output:
     """Ask a run a question about a photo."""
+    from annotation.administration.projects import get_project
     from annotation.evaluation.asking import order_asking
-    from annotation.projects import get_project
 
     result = run_job(order_asking(get_project(project), **options))
     lines = ("{probability:6.1%}  {answer}".format(**each) for each in result["answers"])

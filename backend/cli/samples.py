@@ -14,8 +14,8 @@ def sample(project: str, split: str, size: int | None, seed: int, overlap: float
     """Draw a balanced random sample for the review queue."""
     from tabulate import tabulate
 
-    from annotation.projects import get_project, get_split
-    from annotation.sampling import draw_sample, sample_question_ids
+    from annotation.administration.projects import get_project, get_split
+    from annotation.samples.sampling import draw_sample, sample_question_ids
 
     drawn = draw_sample(get_split(get_project(project), split), size, seed, overlap)
     rows = [

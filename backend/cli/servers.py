@@ -33,7 +33,7 @@ def serve(host: str, port: int, demo: bool, no_workers: bool, no_admin: bool) ->
     with started(), suppress(KeyboardInterrupt):
         from django.conf import settings
 
-        from annotation.accounts import create_first_admin
+        from annotation.administration.accounts import create_first_admin
         from annotation.demo.project import ensure_demo
         from annotation.warming import warm_up
         from backend.bootstrap import load_jobs

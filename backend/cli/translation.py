@@ -16,8 +16,8 @@ from backend.cli.base import Output, reports, run_job
 @reports
 def translate(project: str, **options: Any) -> Output:
     """Translate the items that have no machine translation."""
-    from annotation.projects import get_project
-    from annotation.translations import order_translation
+    from annotation.administration.projects import get_project
+    from annotation.translating.translations import order_translation
 
     return _translated(project, run_job(order_translation(get_project(project), **options)))
 
@@ -30,8 +30,8 @@ def translate(project: str, **options: Any) -> Output:
 @reports
 def proposal(project: str, adopt: bool, discard: bool, after: int) -> Output:
     """Show, adopt or discard what `translate --again` proposes."""
-    from annotation import proposals
-    from annotation.projects import get_project
+    from annotation.administration.projects import get_project
+    from annotation.translating import proposals
 
     found = get_project(project)
     if adopt and discard:
@@ -57,8 +57,8 @@ def proposal(project: str, adopt: bool, discard: bool, after: int) -> Output:
 @reports
 def choose(project: str, name: str) -> Output:
     """Make a tuned model the project's, and propose its text."""
-    from annotation import tunings
-    from annotation.projects import get_project
+    from annotation.administration.projects import get_project
+    from annotation.translating import tunings
 
     tuning = tunings.get_tuning(get_project(project), name)
     return _translated(project, run_job(tunings.choose(tuning)))

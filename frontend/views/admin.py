@@ -3,9 +3,9 @@
 from django.core.paginator import Paginator
 from django.shortcuts import get_object_or_404
 
-from annotation.batches import undoable_job
-from annotation.losses import labelled, losses_by_split, project_losses
+from annotation.administration.losses import labelled, losses_by_split, project_losses
 from annotation.models import Job, Project, Role, Worker
+from annotation.storage.batches import undoable_job
 from frontend.views.base import Context, SignedInRequest, project_page
 
 

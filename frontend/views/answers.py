@@ -3,14 +3,14 @@
 from django.core.paginator import Paginator
 from django.db.models import Count
 
+from annotation.answers.clusters import VIEWS, all_clusters, answer_types, find_clusters
+from annotation.answers.collisions import find_collisions
+from annotation.answers.rules import live_rules
+from annotation.answers.safe_rules import safe_rules
 from annotation.api.clusters import ClusterFilterSerializer
-from annotation.browsing import DISAGREES, flagged_items
-from annotation.clusters import VIEWS, all_clusters, answer_types, find_clusters
-from annotation.collisions import find_collisions
 from annotation.language.senses import VARIANTS, WAYS
 from annotation.models import AnswerRule, Project, Role
-from annotation.rules import live_rules
-from annotation.safe_rules import safe_rules
+from annotation.review.browsing import DISAGREES, flagged_items
 from frontend.views.base import Context, SignedInRequest, from_address, project_page
 
 PAGE_SIZE = 50

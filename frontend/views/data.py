@@ -4,8 +4,8 @@ from django.urls import path
 
 from annotation.importing.inputs import inbox_folder, inbox_names
 from annotation.importing.staging import TEXT_PARTS
+from annotation.measures.counts import project_stats
 from annotation.models import Project, Role, SplitRole
-from annotation.stats import project_stats
 from frontend.views.base import Context, SignedInRequest, project_page
 
 

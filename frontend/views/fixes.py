@@ -3,10 +3,10 @@
 from django.core.paginator import Paginator
 from django.urls import path
 
-from annotation import reach
+from annotation.corrections import reach
+from annotation.corrections.fixes import checked_fix, live_version, rule_history
+from annotation.corrections.glossary import glossary_terms
 from annotation.errors import Refused
-from annotation.fixes import checked_fix, live_version, rule_history
-from annotation.glossary import glossary_terms
 from annotation.language.fixes import Fix
 from annotation.models import Project, Role
 from frontend.views.base import Context, SignedInRequest, project_page

@@ -6,15 +6,15 @@ from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.shortcuts import get_object_or_404
 
-from annotation import pace
 from annotation.api.items import BoxedItemSerializer, FilterSerializer
-from annotation.browsing import FLAGS, UNRESOLVED, find_items, flagged_items, matching
-from annotation.cards import item_cards, open_item
 from annotation.catalogue import catalogue_of
+from annotation.measures.counts import question_types
 from annotation.models import FlagReason, Project, Revision, Role, State, User
-from annotation.pools import to_go_through
+from annotation.review import pace
+from annotation.review.browsing import FLAGS, UNRESOLVED, find_items, flagged_items, matching
+from annotation.review.cards import item_cards, open_item
+from annotation.review.pools import to_go_through
 from annotation.risk.findings import check_labels
-from annotation.stats import question_types
 from frontend.views.base import Context, SignedInRequest, from_address, project_page
 
 PAGE_SIZE = 50

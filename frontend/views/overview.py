@@ -3,11 +3,11 @@
 from datetime import date
 from typing import NamedTuple
 
-from annotation import pace
-from annotation.browsing import flagged_items
+from annotation.measures.counts import project_stats
 from annotation.models import Project, Role
-from annotation.pools import open_sample_members
-from annotation.stats import project_stats
+from annotation.review import pace
+from annotation.review.browsing import flagged_items
+from annotation.review.pools import open_sample_members
 from frontend.steps import project_steps
 from frontend.views.base import Context, SignedInRequest, project_page
 

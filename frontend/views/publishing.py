@@ -8,12 +8,12 @@ from django.urls import path
 
 from annotation.api.comparisons import ChangesQuery
 from annotation.api.stats import StatsQuery
-from annotation.comparing import get_comparison
 from annotation.data_card.card import CARD, without_front_matter
 from annotation.formats.release_changes import KINDS
+from annotation.measures.statistics import statistics
+from annotation.measures.statistics_tables import tables
 from annotation.models import Project, Release, Role
-from annotation.statistics import statistics
-from annotation.statistics_tables import tables
+from annotation.publishing.comparing import get_comparison
 from frontend.charts import share_chart
 from frontend.views.base import Context, SignedInRequest, from_address, project_page
 

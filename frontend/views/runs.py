@@ -6,9 +6,9 @@ from django.urls import path
 from annotation.evaluation import grids
 from annotation.evaluation.curves import Curves
 from annotation.evaluation.news import news_since
+from annotation.evaluation.recipes import RECIPES, SETTINGS, recipe_with
 from annotation.jobs.chain import kept_path
 from annotation.models import Job, Photo, Project, Role, Run, Score, SplitRole
-from annotation.recipes import RECIPES, SETTINGS, recipe_with
 from frontend.charts import training_charts
 from frontend.views.base import Context, SignedInRequest, project_page
 

@@ -2,10 +2,10 @@
 
 from django.db.models import Count
 
-from annotation import pace
+from annotation.measures.reliability import project_agreement
 from annotation.models import Project, Role, Sample
-from annotation.reliability import project_agreement
-from annotation.sampling import DEFAULT_OVERLAP, DEFAULT_SIZE
+from annotation.review import pace
+from annotation.samples.sampling import DEFAULT_OVERLAP, DEFAULT_SIZE
 from frontend.views.base import Context, SignedInRequest, project_page
 
 

@@ -2,10 +2,12 @@
 
 from django.urls import path
 
-from annotation import audits, proposals, quality, tunings
+from annotation.measures import quality
+from annotation.measures.counts import project_stats
 from annotation.models import Job, Project, Role
-from annotation.stats import project_stats
-from annotation.translations import with_english_answers
+from annotation.samples import audits
+from annotation.translating import proposals, tunings
+from annotation.translating.translations import with_english_answers
 from frontend.views.base import Context, SignedInRequest, project_page
 
 

@@ -8,8 +8,8 @@ import pytest
 from django.db import transaction
 from drf_spectacular.generators import SchemaGenerator
 
+from annotation.administration.projects import create_project
 from annotation.models import Notice, Revision
-from annotation.projects import create_project
 from frontend.middleware import POLICY
 from tests.furnished import IDS, MISSING, add_model_rows, address, furnish, routes
 

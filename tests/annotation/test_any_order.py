@@ -9,21 +9,21 @@ from contextlib import suppress
 
 import pytest
 
-from annotation import proposals
-from annotation.batches import sweep_abandoned, undo_job, undoable_job
+from annotation.administration.deleting import delete
 from annotation.catalogue import catalogue_of
 from annotation.catalogue.shelves import note_items
 from annotation.catalogue.standings import standings_of
-from annotation.comparing import Comparison
-from annotation.deleting import delete
 from annotation.errors import Refused
-from annotation.exporting import exported_files
-from annotation.leases import Request, lease_items
+from annotation.measures.counts import project_stats
 from annotation.models import Revision, Silver, State
-from annotation.reversals import bring_back, revert_item
-from annotation.sampling import draw_sample
-from annotation.stats import project_stats
-from annotation.texts import read_texts, with_texts
+from annotation.publishing.comparing import Comparison
+from annotation.publishing.exporting import exported_files
+from annotation.review.leases import Request, lease_items
+from annotation.review.reversals import bring_back, revert_item
+from annotation.samples.sampling import draw_sample
+from annotation.storage.batches import sweep_abandoned, undo_job, undoable_job
+from annotation.storage.texts import read_texts, with_texts
+from annotation.translating import proposals
 from tests.annotation.test_edits import sheet
 from tests.builders import changed, english, italian, load, release, save
 

@@ -4,10 +4,10 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 
-from annotation.accounts import create_first_admin
+from annotation.administration.accounts import create_first_admin
+from annotation.administration.tokens import new_token
 from annotation.jobs.running import run_delivered
 from annotation.models import Revision
-from annotation.tokens import new_token
 from tests.builders import (
     english,
     file_of,

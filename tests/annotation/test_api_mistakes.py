@@ -3,7 +3,7 @@
 import pytest
 from drf_spectacular.generators import SchemaGenerator
 
-from annotation.tokens import new_token
+from annotation.administration.tokens import new_token
 
 GQA = "/api/projects/gqa"
 

@@ -9,8 +9,8 @@ import pytest
 import waitress
 from waitress.channel import HTTPChannel
 
+from annotation.administration.tokens import new_token
 from annotation.api.bodies import MAX_BODY_BYTES
-from annotation.tokens import new_token
 from backend.strangers import WaryParser
 from backend.wsgi import application
 

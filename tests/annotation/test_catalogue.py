@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation import catalogue
-from annotation.batches import undo_job
-from annotation.browsing import find_items
+from annotation.administration.projects import create_project
 from annotation.catalogue import catalogue_of, shelves, standings
 from annotation.catalogue.words import WordIndex
 from annotation.language.folding import fold
-from annotation.projects import create_project
-from annotation.texts import read_texts, texts_of, with_texts
+from annotation.review.browsing import find_items
+from annotation.storage.batches import undo_job
+from annotation.storage.texts import read_texts, texts_of, with_texts
 from tests.builders import changed, english, italian, load, save
 
 LETTERS = "abÀéß? \t\n.*\\猫কি"

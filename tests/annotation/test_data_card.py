@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from annotation.accounts import add_user
-from annotation.audits import draw_audit
+from annotation.administration.accounts import add_user
+from annotation.administration.projects import change_settings, create_project
 from annotation.data_card.card import data_card, without_front_matter
 from annotation.formats import markdown
 from annotation.models import Revision
-from annotation.projects import change_settings, create_project
-from annotation.reversals import revert_item
-from annotation.sampling import draw_sample
+from annotation.review.reversals import revert_item
+from annotation.samples.audits import draw_audit
+from annotation.samples.sampling import draw_sample
 from tests.builders import changed, english, italian, load, release, save, save_blind
 from tests.conftest import PASSWORD
 
@@ -72,7 +72,7 @@ def test_a_card_gives_the_audit_and_the_agreement_of_its_own_release(project, an
 
 
 def test_much_gold_is_scored_on_a_random_part_and_the_card_says_so(project, monkeypatch):
-    monkeypatch.setattr("annotation.quality.MOST_BRIEF", 4)
+    monkeypatch.setattr("annotation.measures.quality.MOST_BRIEF", 4)
     load(project, gold=italian())
     assert re.search(r"\| +4 of 6 .* leaves out 2 at random", card_of(project), re.DOTALL)
 

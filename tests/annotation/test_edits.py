@@ -6,20 +6,20 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from annotation.batches import undo_job
+from annotation.answers.rules import set_rule
 from annotation.errors import Refused
 from annotation.evaluation.release_data import references
 from annotation.evaluation.sightings import reveal
-from annotation.exporting import exported_files
 from annotation.formats.gqa import lxmert_record
 from annotation.importing.edits import EditImport
 from annotation.language.senses import Rule
+from annotation.measures.quality import random_samples
 from annotation.models import Job, Notice, Revision
-from annotation.quality import random_samples
-from annotation.reversals import revert_item
-from annotation.rules import set_rule
-from annotation.sampling import draw_sample
-from annotation.standing import restate
+from annotation.publishing.exporting import exported_files
+from annotation.review.reversals import revert_item
+from annotation.review.standing import restate
+from annotation.samples.sampling import draw_sample
+from annotation.storage.batches import undo_job
 from tests.builders import exported, file_of, load, release, save, text_of
 
 

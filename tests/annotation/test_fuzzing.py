@@ -12,8 +12,8 @@ from django.urls import resolve
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from annotation.administration.tokens import new_token
 from annotation.api.items import FilterSerializer
-from annotation.tokens import new_token
 from backend.wsgi import application
 from tests.furnished import IDS, address, furnish, path_values, routes
 

@@ -7,16 +7,16 @@ from django.apps import apps
 from django.conf import settings
 from django.db.models import F
 
-from annotation.batches import undo_job
-from annotation.browsing import flagged_items
+from annotation.administration.projects import create_project
 from annotation.errors import Refused
 from annotation.formats.gqa import lxmert_record
 from annotation.importing import questions, writing
 from annotation.importing.photos import PhotoImport
+from annotation.measures.counts import project_stats
 from annotation.models import Batch, Job, Photo, Project, Revision
-from annotation.projects import create_project
-from annotation.sampling import draw_sample
-from annotation.stats import project_stats
+from annotation.review.browsing import flagged_items
+from annotation.samples.sampling import draw_sample
+from annotation.storage.batches import undo_job
 from tests.builders import (
     answers,
     changed,

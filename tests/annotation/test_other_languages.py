@@ -5,19 +5,19 @@ import re
 
 import pytest
 
-from annotation.browsing import find_items
-from annotation.cards import open_item
-from annotation.clusters import all_clusters
-from annotation.exporting import write_export
+from annotation.administration.projects import change_settings
+from annotation.answers.clusters import all_clusters
+from annotation.answers.safe_rules import accept_safe
 from annotation.language import grammars
 from annotation.language.grammar import grammar_for
 from annotation.language.inflecting import inflect
+from annotation.measures.quality import quality_reports
 from annotation.progress import Progress
-from annotation.projects import change_settings
-from annotation.quality import quality_reports
+from annotation.publishing.exporting import write_export
+from annotation.review.browsing import find_items
+from annotation.review.cards import open_item
 from annotation.risk.scoring import order_scoring
-from annotation.safe_rules import accept_safe
-from annotation.sampling import draw_sample, sample_question_ids
+from annotation.samples.sampling import draw_sample, sample_question_ids
 from tests import needs
 from tests.builders import exported, load, load_pairs, release, run, save, scratch, text_of
 from tests.sentences import rows

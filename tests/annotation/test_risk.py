@@ -8,11 +8,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotation.batches import sweep_abandoned, undo_job, undoable_job
+from annotation.administration.deleting import delete
 from annotation.catalogue import catalogue_of
-from annotation.deleting import delete
+from annotation.corrections.glossary import add_term
 from annotation.errors import Refused
-from annotation.glossary import add_term
 from annotation.jobs.running import run_delivered
 from annotation.models import Job
 from annotation.models.checks import Hit, Risk, Scoring
@@ -21,7 +20,8 @@ from annotation.risk.findings import findings_for, hit_items
 from annotation.risk.order import keep_risk_fresh, riskiest_first
 from annotation.risk.report import risk_report
 from annotation.risk.scoring import order_scoring
-from annotation.sampling import draw_sample
+from annotation.samples.sampling import draw_sample
+from annotation.storage.batches import sweep_abandoned, undo_job, undoable_job
 from tests import needs
 from tests.builders import changed, english, italian, load, run, save, save_blind, text_of
 

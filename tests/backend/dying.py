@@ -13,7 +13,7 @@ from pathlib import Path
 
 from backend.bootstrap import load_jobs, start_django
 
-PLUMBING = ("annotation/database.py", "annotation/jobs/context.py")
+PLUMBING = ("annotation/storage/database.py", "annotation/jobs/context.py")
 
 
 def die_once(deaths, point):
@@ -64,7 +64,7 @@ def main(deaths):
     from django.db import connection
     from transformers import MarianMTModel, MarianTokenizer, ResNetModel  # noqa: F401
 
-    import annotation.tunings  # noqa: F401
+    import annotation.translating.tunings  # noqa: F401
     import model_worker.grid
     import model_worker.training  # noqa: F401
     import translation_worker.tuning as tuning

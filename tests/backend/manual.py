@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from click.testing import CliRunner
 
-from annotation.recipes import RECIPES
+from annotation.evaluation.recipes import RECIPES
 from backend.cli import main
 
 # Imported once, by the process from which those of the pages are forked.

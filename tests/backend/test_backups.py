@@ -15,17 +15,17 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
-from annotation.batches import sweep_abandoned
-from annotation.deleting import delete
+from annotation.administration.deleting import delete
+from annotation.administration.projects import change_settings
+from annotation.administration.tokens import new_token
+from annotation.corrections.fixes import apply_fix
 from annotation.errors import Refused
-from annotation.experiments import order_evaluation
-from annotation.fixes import apply_fix
+from annotation.evaluation.experiments import order_evaluation
 from annotation.importing.job import order_import
 from annotation.language.fixes import Fix
 from annotation.models import Job, Project, Release, Revision, User
 from annotation.progress import Progress
-from annotation.projects import change_settings
-from annotation.tokens import new_token
+from annotation.storage.batches import sweep_abandoned
 from backend.backups import manifest, tables
 from backend.backups.backing_up import back_up
 from backend.backups.paths import stored_folders

@@ -15,7 +15,7 @@ import pytest
 from annotation.importing.job import order_import
 from annotation.jobs import lifecycle
 from annotation.models import Job
-from annotation.releases import order_release
+from annotation.publishing.releases import order_release
 from tests.backend import compose
 from tests.backend.servers import sharing_the_tests_database
 from tests.builders import english, features, file_of, italian, scratch

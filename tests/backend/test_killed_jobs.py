@@ -10,22 +10,22 @@ from django.db import connection
 from transformers import ResNetConfig, ResNetModel
 
 from annotation import durable
-from annotation.comparing import Comparison
-from annotation.deleting import delete
+from annotation.administration.deleting import delete
+from annotation.administration.projects import change_settings
 from annotation.evaluation.asking import order_asking
+from annotation.evaluation.experiments import order_evaluation, order_table, order_training
 from annotation.evaluation.grids import order_grid
-from annotation.experiments import order_evaluation, order_table, order_training
 from annotation.formats.feature_store import FeatureStore
 from annotation.formats.release import describe_files
 from annotation.importing.job import order_import
 from annotation.jobs.recovery import recover_dead_jobs
+from annotation.measures.counts import project_stats
 from annotation.models import Item, Job, Photo, Run, Score, Silver
-from annotation.projects import change_settings
-from annotation.releases import order_release
+from annotation.publishing.comparing import Comparison
+from annotation.publishing.releases import order_release
 from annotation.risk.scoring import order_scoring
-from annotation.stats import project_stats
-from annotation.translations import order_translation
-from annotation.tunings import order_tuning
+from annotation.translating.translations import order_translation
+from annotation.translating.tunings import order_tuning
 from backend.backups.paths import stored_folders
 from tests.backend.servers import sharing_the_tests_database
 from tests.builders import (

@@ -18,7 +18,7 @@ from packaging.requirements import Requirement
 from annotation import extras
 from annotation.errors import Refused
 from annotation.jobs.watch import make_round
-from annotation.translations import order_translation
+from annotation.translating.translations import order_translation
 from tests.builders import answers, changed, english, file_of, italian
 from tests.installation import eventually
 from tests.needs import ROOT

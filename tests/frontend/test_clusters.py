@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotation.answers.rules import live_rules, set_rule
 from annotation.language.senses import Rule, Sense
-from annotation.rules import live_rules, set_rule
 from tests.builders import load_pairs
 from tests.frontend.conftest import all_stored, intercept, press
 

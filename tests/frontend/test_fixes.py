@@ -3,7 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from annotation.glossary import Term, glossary_terms
+from annotation.corrections.glossary import Term, glossary_terms
 from tests.builders import english, italian, load, save
 
 NEW = "<b>scodella</b>"

@@ -8,10 +8,10 @@ import pytest
 from babel.messages.checkers import python_format
 from playwright.sync_api import expect
 
+from annotation.administration.projects import change_settings
 from annotation.models import Revision
-from annotation.projects import change_settings
 from annotation.risk.scoring import order_scoring
-from annotation.sampling import draw_sample
+from annotation.samples.sampling import draw_sample
 from frontend.interface_texts import compiled, po_paths, untranslated, updated, written
 from tests.builders import english, italian, load, load_pairs, run, save_blind, text_of
 from tests.frontend.conftest import on_show, press

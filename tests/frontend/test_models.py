@@ -2,7 +2,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.evaluation.analyses import draw_analysis
-from annotation.experiments import order_evaluation
+from annotation.evaluation.experiments import order_evaluation
 from annotation.models import Score
 from tests.builders import COLOURS, english, file_of, italian, load, photos, run
 from tests.frontend.conftest import all_stored

@@ -7,9 +7,9 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import Error, expect
 
-from annotation.accounts import add_user
+from annotation.administration.accounts import add_user
 from annotation.models import Revision
-from annotation.sampling import draw_sample
+from annotation.samples.sampling import draw_sample
 from tests import needs
 from tests.builders import (
     answers,

@@ -7,15 +7,15 @@ from axe_playwright_python.sync_playwright import Axe
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from annotation.experiments import order_evaluation
+from annotation.administration.projects import change_settings
+from annotation.answers.rules import set_rule
+from annotation.evaluation.experiments import order_evaluation
 from annotation.jobs.lifecycle import enqueue
 from annotation.jobs.running import run_delivered
 from annotation.language.senses import Rule, Sense
 from annotation.models import Job, Project
-from annotation.projects import change_settings
-from annotation.releases import order_release
-from annotation.rules import set_rule
-from annotation.sampling import draw_sample
+from annotation.publishing.releases import order_release
+from annotation.samples.sampling import draw_sample
 from tests.builders import (
     answers,
     changed,
@@ -209,7 +209,7 @@ def test_an_admin_draws_a_sample_changes_settings_and_invites_someone(project, a
 def test_an_admin_sets_a_licence_and_sees_what_differs_between_releases(
     project, admin, page_of, monkeypatch
 ):
-    monkeypatch.setattr("annotation.comparing.AT_ONCE_BYTES", 0)
+    monkeypatch.setattr("annotation.publishing.comparing.AT_ONCE_BYTES", 0)
     release(project)
     page = page_of(admin, "/projects/gqa/releases/")
     page.locator("summary").click()

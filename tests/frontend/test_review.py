@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Revision
-from annotation.sampling import draw_sample
+from annotation.samples.sampling import draw_sample
 from tests.builders import (
     features,
     load,

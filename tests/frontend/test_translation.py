@@ -2,9 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
+from annotation.administration.projects import change_settings
 from annotation.jobs.running import run_delivered
 from annotation.models import Job
-from annotation.projects import change_settings
 from tests.builders import changed, load, text_of
 from tests.translation_worker.test_tasks import SOURCE, TARGET
 from tests.translation_worker.tiny_marian import shared_folder

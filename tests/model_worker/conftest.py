@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.experiments import order_training
+from annotation.evaluation.experiments import order_training
 from annotation.models import Run
 from tests.builders import english, features, italian, load, run
 

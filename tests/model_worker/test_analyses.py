@@ -5,10 +5,10 @@ from django.utils import timezone
 
 from annotation.errors import Refused
 from annotation.evaluation import analyses
+from annotation.evaluation.experiments import order_evaluation
 from annotation.evaluation.metrics import Outcome
 from annotation.evaluation.suggestions import Class, Suggester
 from annotation.evaluation.tainted import seen_by
-from annotation.experiments import order_evaluation
 from annotation.language.answers import answer_forms
 from annotation.models import Lease, Score
 from tests.builders import english, file_of, italian, load, run, save

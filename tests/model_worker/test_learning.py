@@ -3,7 +3,7 @@
 import pytest
 
 from annotation.demo.project import ensure_demo
-from annotation.experiments import order_evaluation, order_training
+from annotation.evaluation.experiments import order_evaluation, order_training
 from annotation.models import Project
 from annotation.progress import Progress
 from tests import needs

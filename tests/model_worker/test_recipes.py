@@ -13,7 +13,7 @@ from transformers import (
 )
 
 from annotation.errors import Refused
-from annotation.recipes import MBERT, RECIPES, parse_settings, recipe_with
+from annotation.evaluation.recipes import MBERT, RECIPES, parse_settings, recipe_with
 from model_worker.beginnings import from_recipe
 from model_worker.interchange import transformers_weights
 from model_worker.layers import Layout

@@ -3,8 +3,8 @@ import io
 
 import pytest
 
+from annotation.evaluation.experiments import order_evaluation, order_table
 from annotation.evaluation.results import results_table
-from annotation.experiments import order_evaluation, order_table
 from annotation.jobs.running import run_delivered
 from annotation.models import Job, Project, Score
 from annotation.models.analyses import Analysis

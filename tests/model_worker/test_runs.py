@@ -7,18 +7,18 @@ import torch
 from django.db import connections
 from transformers import AutoTokenizer, LxmertForQuestionAnswering, ResNetConfig, ResNetModel
 
+from annotation.administration.projects import set_split_role
 from annotation.errors import Refused
 from annotation.evaluation.asking import order_asking
 from annotation.evaluation.examples import Example
+from annotation.evaluation.experiments import order_evaluation, order_training
 from annotation.evaluation.grids import order_grid
 from annotation.evaluation.origins import features_of, set_origin
 from annotation.evaluation.training_data import order_resumption
-from annotation.experiments import order_evaluation, order_training
 from annotation.jobs.context import JobContext, Stopped
 from annotation.jobs.lifecycle import retry
 from annotation.jobs.running import run_delivered
 from annotation.models import Analysis, Job, Run, Sighting
-from annotation.projects import set_split_role
 from model_worker.checkpoint import Checkpoint
 from model_worker.hardware import Hardware
 from model_worker.inference import Answerer

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from annotation.administration.projects import set_split_role
 from annotation.errors import Refused
-from annotation.experiments import order_evaluation, order_training
+from annotation.evaluation.experiments import order_evaluation, order_training
 from annotation.jobs.running import run_delivered
 from annotation.models import Job, Run
-from annotation.projects import set_split_role
 from tests.builders import (
     changed,
     features,

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from annotation.errors import Refused
 from annotation.evaluation.curves import Curves
 from annotation.evaluation.examples import Example, hold_back
+from annotation.evaluation.recipes import RECIPES
 from annotation.progress import Progress
-from annotation.recipes import RECIPES
 from model_worker import graph_trial, training
 from model_worker.batches import Batcher, shuffled
 from model_worker.checkpoint import Checkpoint

@@ -7,8 +7,8 @@ import torch
 from transformers import LxmertConfig, LxmertForQuestionAnswering
 
 from annotation.evaluation.examples import Example
+from annotation.evaluation.recipes import RECIPES
 from annotation.formats.feature_store import FeatureStore, Regions, write_store
-from annotation.recipes import RECIPES
 from model_worker.checkpoint import Checkpoint
 from model_worker.hardware import best_hardware
 from model_worker.inference import Answerer

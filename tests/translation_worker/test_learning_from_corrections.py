@@ -2,12 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation import proposals, quality, tunings
+from annotation.administration.projects import change_settings, get_split, set_split_role
 from annotation.errors import Refused
 from annotation.formats.gqa import lxmert_record
 from annotation.jobs.running import run_delivered
-from annotation.projects import change_settings, get_split, set_split_role
-from annotation.translations import order_translation
+from annotation.measures import quality
+from annotation.translating import proposals, tunings
+from annotation.translating.translations import order_translation
 from tests.builders import english, italian, load, run, text_of
 from tests.translation_worker.tiny_marian import grammar, shared_folder
 from translation_worker import tuning

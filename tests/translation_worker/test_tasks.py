@@ -1,14 +1,14 @@
 import pytest
 
-from annotation import proposals
-from annotation.batches import undo_job
-from annotation.browsing import flagged_items
+from annotation.administration.projects import change_settings
 from annotation.errors import Refused
 from annotation.formats.gqa import lxmert_record
 from annotation.models import Batch, CachedTranslation, Job, Silver
-from annotation.projects import change_settings
-from annotation.translation_store import UsualAnswers
-from annotation.translations import order_translation, with_english_answers
+from annotation.review.browsing import flagged_items
+from annotation.storage.batches import undo_job
+from annotation.translating import proposals
+from annotation.translating.store import UsualAnswers
+from annotation.translating.translations import order_translation, with_english_answers
 from tests import needs
 from tests.builders import (
     answers,

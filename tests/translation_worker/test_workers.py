@@ -8,7 +8,7 @@ from django.conf import settings
 
 from annotation.jobs.lifecycle import enqueue
 from annotation.models import Job, Silver
-from annotation.translations import order_translation
+from annotation.translating.translations import order_translation
 from tests.backend.servers import sharing_the_tests_database
 from tests.builders import exported, load
 from tests.installation import eventually, redis_url

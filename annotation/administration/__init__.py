@@ -1,0 +1,1 @@
+"""Accounts and projects, from creating them to deleting them."""

@@ -1,0 +1,1 @@
+"""Clusters of answers, and the rules that give each its label."""

@@ -1,0 +1,1 @@
+"""Carrying people's corrections over to other items."""

@@ -1,0 +1,1 @@
+"""Cutting, exporting and comparing releases."""

@@ -1,0 +1,1 @@
+"""Finding items, serving them to people, and saving and undoing their judgements."""

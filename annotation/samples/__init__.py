@@ -1,0 +1,1 @@
+"""Drawing the items that people validate."""

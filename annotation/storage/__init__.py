@@ -1,0 +1,1 @@
+"""How items are stored and read: locks, batches, current texts and caches."""

@@ -1,0 +1,1 @@
+"""Ordering, storing and adopting translations, and tuning the translator."""
