@@ -9,7 +9,7 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -125,18 +125,33 @@ def _stamp_sums(project: Project, coming: int) -> QuerySet[Any]:
     return writes.values_list("shelf").annotate(Sum("stamp")).order_by("shelf")
 
 
+@prepared
+def _items(project: Project, coming: int, first: int, end: int) -> QuerySet[Any]:
+    items = _in_splits(Item, project, coming).filter(pk__gte=first, pk__lt=end)
+    return items.values_list("pk", "split", "image_id")
+
+
+def _part(model: Any, *columns: str) -> Callable[..., list[Any]]:
+    @prepared
+    def rows(coming: int, first: int, end: int) -> QuerySet[Any]:
+        held = _visible(model, coming).filter(item__pk__gte=first, item__pk__lt=end)
+        return held.values_list("pk", "item", *columns)
+
+    return rows
+
+
+_PARTS = (
+    _part(Source, "question", "answer"),
+    _part(Details, "type"),
+    _part(Silver, "question", "answer", "method"),
+)
+
+
 def _read(project: Project, number: int, stamp: int, coming: Batch | None) -> Shelf:
-    keys = (number * SHELF_SIZE, (number + 1) * SHELF_SIZE - 1)
-
-    def newest(model: Any, *columns: str) -> dict[int, tuple[Any, ...]]:
-        # Running down each table's index takes a third of the time that joining them does.
-        rows = _visible(model, coming).filter(item__pk__range=keys)
-        return {row[1]: row for row in sorted(rows.values_list("pk", "item", *columns))}
-
-    items = _in_splits(Item, project, coming).filter(pk__range=keys)
-    listed = sorted(items.values_list("pk", "split", "image_id"))
-    english, types = newest(Source, "question", "answer"), newest(Details, "type")
-    machine = newest(Silver, "question", "answer", "method")
+    place = (coming.pk if coming else 0, number * SHELF_SIZE, (number + 1) * SHELF_SIZE)
+    listed = sorted(_items(project.pk, *place))
+    # Running down each table's index takes a third of the time that joining them does.
+    english, types, machine = ({row[1]: row for row in sorted(read(*place))} for read in _PARTS)
     of_items, texts = [], []
     for pk, split, _ in listed:
         _, _, question, answer = english.get(pk) or (0, 0, "", None)

@@ -14,8 +14,8 @@ class Question(NamedTuple):
     image_id: str
     question: str
     answer: str
-    type: str | None = None
-    details: str | None = None
+    type: str = ""
+    details: str = ""  # as JSON
 
 
 def parse_question(key: str | None, record: Any) -> Question:
@@ -88,7 +88,7 @@ def _official(question_id: str, record: dict[str, Any]) -> Question:
         clean_text(record.pop("question", None), "question"),
         clean_text(record.pop("answer", None), "answer"),
         clean_text(types.get("structural") or "", "types.structural"),
-        _to_json(record) if record else None,
+        _to_json(record) if record else "",
     )
 
 

@@ -25,7 +25,8 @@ from annotation.models import (
     Verdict,
 )
 from annotation.progress import Progress
-from annotation.storage.database import insert_rows, update_statistics, writing_behind
+from annotation.storage.behind import writing_behind
+from annotation.storage.database import insert_rows, update_statistics
 from annotation.storage.texts import ItemText, read_texts, with_texts
 
 ITEMS_AT_ONCE = 5000
@@ -62,9 +63,10 @@ class QuestionImport:
 
     def prepare(self, progress: Progress) -> None:
         """Before publishing, so that pages are quick from the first moment."""
-        if self.added.total() > LARGE:
-            update_statistics()
-        stock_shelves(self.project, progress, coming=self.batch)
+        with writing_behind() as write:
+            if self.added.total() > LARGE:
+                write(update_statistics)
+            stock_shelves(self.project, progress, coming=self.batch)
 
     def yield_to_people(self) -> None:
         """Someone may have saved an item since it was compared. Their text stays the gold."""
@@ -143,7 +145,7 @@ class QuestionImport:
             if held.source_question is None:
                 rows["source"].append(text)
             if details and held.type is None:
-                rows["details"].append((question_id, kind or "", details))
+                rows["details"].append((question_id, kind, details))
         elif part == "target":
             if (question, answer) != (held.silver_question, held.silver_answer):
                 rows["silver"].append((*text, IMPORTED))

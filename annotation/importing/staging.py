@@ -6,12 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from annotation.chunking import chunks
 from annotation.errors import Refused
 from annotation.formats.question_files import read_questions, unit_of
 from annotation.progress import Progress
+from annotation.storage.behind import in_background
 from annotation.storage.database import insert_into_sqlite
 
 TEXT_PARTS = ("source", "target", "gold")
+ROWS_AT_ONCE = 4000  # a statement takes 32,766 values
 
 
 class Record(NamedTuple):
@@ -21,8 +24,8 @@ class Record(NamedTuple):
     image_id: str
     question: str
     answer: str
-    type: str | None
-    details: str | None
+    type: str
+    details: str
 
 
 _as_record = partial(tuple.__new__, Record)  # `Record._make`, without a call into Python
@@ -40,11 +43,12 @@ class Staging:
         self.paths = paths
         self.progress = progress
         self.size = 0
-        self._database = sqlite3.connect(file)
+        self._database = sqlite3.connect(file, check_same_thread=False)
 
     def __enter__(self) -> Self:
         self._database.executescript(
             "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-32000;"
+            "PRAGMA threads=2;"
             f"CREATE TABLE record ({', '.join(Record._fields)})"
         )
         try:
@@ -90,4 +94,7 @@ class Staging:
     def _load(self, part: str) -> None:
         questions = read_questions(self.paths[part], self.progress, self.columns.get(part))
         rows = ((part, number, *question) for number, question in questions)
-        self.size += insert_into_sqlite(self._database, "record", rows)
+        with in_background() as run:
+            for some in chunks(rows, ROWS_AT_ONCE):
+                run(partial(insert_into_sqlite, self._database, "record", some, ROWS_AT_ONCE))
+                self.size += len(some)

@@ -4,15 +4,14 @@ import csv
 import io
 import math
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from itertools import chain
 from threading import Lock
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import connection, connections, models, transaction
+from django.db import connection, models, transaction
 from django.db.models.functions import Collate
 
 from annotation.chunking import chunks
@@ -77,37 +76,13 @@ def insert_rows(model: type[models.Model], columns: str, rows: Sequence[Sequence
             cursor.copy_expert(f"COPY {table} FROM STDIN (FORMAT csv, NULL 'nan')", text, 2**20)
 
 
-@contextmanager
-def writing_behind() -> Iterator[Callable[[Callable[[], None]], None]]:
-    """Gives a function that runs writes in order. PostgreSQL stores one while the next is made."""
-    if connection.vendor == "sqlite" or connection.in_atomic_block:
-        yield lambda write: write()
-        return
-    last: list[Future[None]] = []
-
-    def run(write: Callable[[], None]) -> None:
-        if last:
-            last.pop().result()
-        last.append(thread.submit(write))
-
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            yield run
-            run(lambda: None)
-        finally:
-            thread.submit(connections.close_all)
-
-
 def insert_into_sqlite(
-    database: sqlite3.Connection, table: str, rows: Iterable[Sequence[Any]]
-) -> int:
-    """A statement for fifty rows takes half the time of fifty statements. Returns their number."""
-    count = 0
-    for some in chunks(rows, 50):
+    database: sqlite3.Connection, table: str, rows: Iterable[Sequence[Any]], at_once: int = 50
+) -> None:
+    """A statement for fifty rows takes half the time of fifty statements."""
+    for some in chunks(rows, at_once):
         values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
         database.execute(f"INSERT INTO {table} VALUES {values}", list(chain.from_iterable(some)))
-        count += len(some)
-    return count
 
 
 def update_statistics(only: type[models.Model] | None = None) -> None:
