@@ -1,10 +1,13 @@
 """The items that a translation is for, and the batch and chunks that it works through."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
 from annotation.administration.projects import get_split
+from annotation.catalogue import catalogue_of
+from annotation.chunking import chunks
 from annotation.jobs.context import JobContext
 from annotation.jobs.sharing import divide
 from annotation.models import Batch, Job, Silver
@@ -40,7 +43,7 @@ def new_batch(job: Job, model: str, again: bool, answers_only: bool) -> Batch:
 def needs_model(batch: Batch, split: str | None) -> bool:
     """Whether any engine could have work to do. Loading one may take a download."""
     resuming = batch.project.batches.filter(job=batch.job)
-    return resuming.exists() or to_translate(batch, split).exists()
+    return resuming.exists() or any(_keys_to_translate(batch, split))
 
 
 def plan(context: JobContext, batch: Batch, split: str | None, chunk_size: int) -> Batch | None:
@@ -48,14 +51,13 @@ def plan(context: JobContext, batch: Batch, split: str | None, chunk_size: int) 
     project = context.project
     if started := project.batches.filter(job=context.job).first():
         return started
-    pks = to_translate(batch, split).values_list("pk", flat=True)
-    if not (chunks := divide(context.job, pks.iterator(), chunk_size)):
+    if not (divided := divide(context.job, _keys_to_translate(batch, split), chunk_size)):
         return None
     with context.committing():
         if batch.proposed:
             refuse_second_proposal(project)
         batch.save()
-        Chunk.objects.bulk_create(chunks)
+        Chunk.objects.bulk_create(divided)
     return batch
 
 
@@ -78,3 +80,14 @@ def to_translate(batch: Batch, split: str | None) -> QuerySet[Any]:
         items = with_texts(project.items.all()).alias(made_in=F("machine__batch"))
         items = items.filter(wanted, english__pk__isnull=False)
     return (items.filter(split=get_split(project, split)) if split else items).order_by("pk")
+
+
+def _keys_to_translate(batch: Batch, split: str | None) -> Iterator[int]:
+    """A few candidates at a time: asked about all items at once, PostgreSQL can take hours."""
+    catalogue, wanted = catalogue_of(batch.project), to_translate(batch, split)
+    replaces = batch.proposed or batch.answers_only
+    likely = catalogue.where(lambda kind: replaces or not kind.usable)
+    if split:
+        likely &= catalogue.of_split(get_split(batch.project, split).pk)
+    for pks in chunks(map(int, catalogue.pks[likely]), 5000):
+        yield from wanted.filter(pk__among=pks).values_list("pk", flat=True)
