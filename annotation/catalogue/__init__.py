@@ -26,7 +26,8 @@ class Catalogue:
 
     def __init__(self, shelves: Sequence[Shelf]) -> None:
         self.shelves = shelves
-        self.pks: Keys = _joined([shelf.pks for shelf in shelves], np.int64)
+        keys = [shelf.places + np.int64(shelf.number * SHELF_SIZE) for shelf in shelves]
+        self.pks: Keys = _joined(keys, np.int64)
         codes: Codes[Kind] = Codes()
         self.kind = _joined([codes.of(shelf.kinds)[shelf.kind] for shelf in shelves], np.int32)
         sizes = np.bincount(self.kind, minlength=len(codes)).tolist()
@@ -35,7 +36,7 @@ class Catalogue:
         self._splits: dict[int, Mask] = {}
 
     def where(self, test: Callable[[Kind], object]) -> Mask:
-        return np.array([bool(test(kind)) for kind in self.census], bool).take(self.kind)
+        return np.array([bool(test(kind)) for kind in self.census], bool)[self.kind]
 
     def everything(self) -> Mask:
         return np.ones(len(self.pks), bool)
@@ -76,7 +77,7 @@ class Catalogue:
         in_order, ends = self._by_kind
         known = filter(self.census.__contains__, kinds)
         runs = [in_order[ends[self._codes[k]] - self.census[k] :][: self.census[k]] for k in known]
-        return np.sort(_joined(runs, np.int64))
+        return self.pks[np.sort(_joined(runs, np.int32))]
 
     def in_queue_order(self, mask: Mask, after: int | None = None) -> Iterator[int]:
         """With `after`, only the items that come later than that one."""
@@ -102,13 +103,17 @@ class Catalogue:
         )
 
     @cached_property
-    def _by_kind(self) -> tuple[Keys, list[int]]:
-        return self.pks[np.argsort(self.kind)], np.cumsum(list(self.census.values())).tolist()
+    def _by_kind(self) -> tuple[NDArray[np.int32], list[int]]:
+        ends = np.cumsum(list(self.census.values())).tolist()
+        return np.argsort(self.kind).astype(np.int32), ends
 
     @cached_property
     def _queue(self) -> NDArray[np.int32]:
         keys = _joined([shelf.queue_keys for shelf in self.shelves], np.int64)
-        return np.sort(keys << 32 | np.arange(len(keys))).astype(np.int32)
+        keys <<= 32
+        keys |= np.arange(len(keys), dtype=np.int32)
+        keys.sort()
+        return keys.astype(np.int32)
 
 
 def catalogue_of(project: Project) -> Catalogue:

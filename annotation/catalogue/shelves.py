@@ -11,6 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -50,11 +51,14 @@ class Shelf(NamedTuple):
     stamp: int
     kinds: list[Kind]
     photos: list[str]
-    pks: NDArray[np.int64]
+    places: NDArray[np.uint16]  # of its items: their keys, less the shelf's first
     kind: NDArray[np.uint16]
     photo: NDArray[np.uint16]
     queue_keys: NDArray[np.int32]
     words: WordIndex
+
+
+_shared_kind = lru_cache(maxsize=2**16)(Kind._make)  # most come up on every shelf
 
 
 def queue_key(image_id: str) -> int:
@@ -165,9 +169,9 @@ def _read(project: Project, number: int, stamp: int, coming: Batch | None) -> Sh
     return Shelf(
         number,
         stamp,
-        list(map(Kind._make, kinds)),
+        list(map(_shared_kind, kinds)),
         list(map(sys.intern, photos)),
-        np.array([row[0] for row in listed], np.int64),
+        np.array([row[0] % SHELF_SIZE for row in listed], np.uint16),
         kind,
         photo,
         np.array(list(map(queue_key, photos)), np.int32)[photo],
@@ -188,7 +192,7 @@ def _store(project: Project, shelf: Shelf) -> None:
         outdated.unlink(missing_ok=True)
     words = shelf.words
     text = orjson.dumps([list(map(tuple, shelf.kinds)), shelf.photos, words.vocabulary])
-    arrays = (shelf.pks, shelf.kind, shelf.photo, shelf.queue_keys, *words[1:4])
+    arrays = (shelf.places, shelf.kind, shelf.photo, shelf.queue_keys, *words[1:4])
     with tempfile.NamedTemporaryFile(dir=path.parent, prefix=path.name, delete=False) as file:
         np.savez(file, np.frombuffer(text, np.uint8), *arrays)
     Path(file.name).replace(path)
@@ -196,8 +200,8 @@ def _store(project: Project, shelf: Shelf) -> None:
 
 def _load(path: Path, number: int, stamp: int) -> Shelf:
     with np.lib.npyio.NpzFile(path.open("rb"), own_fid=True) as file:
-        text, pks, kind, photo, queue_keys, word_ends, uses, rows = file.values()
+        text, places, kind, photo, queue_keys, word_ends, uses, rows = file.values()
     kinds, photos, vocabulary = orjson.loads(text.data)
-    words = WordIndex(vocabulary, word_ends, uses, rows, len(pks))
-    kinds, photos = list(map(Kind._make, kinds)), list(map(sys.intern, photos))
-    return Shelf(number, stamp, kinds, photos, pks, kind, photo, queue_keys, words)
+    words = WordIndex(vocabulary, word_ends, uses, rows, len(places))
+    kinds, photos = list(map(_shared_kind, map(tuple, kinds))), list(map(sys.intern, photos))
+    return Shelf(number, stamp, kinds, photos, places, kind, photo, queue_keys, words)

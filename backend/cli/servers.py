@@ -37,7 +37,9 @@ def serve(host: str, port: int, demo: bool, no_workers: bool, no_admin: bool) ->
         from annotation.demo.project import ensure_demo
         from annotation.warming import warm_up
         from backend.bootstrap import load_jobs
+        from backend.footprint import stay_small
 
+        stay_small()
         server = _listen(host, port, shown)
         load_jobs()
         if demo:
