@@ -10,7 +10,7 @@ from importlib import import_module
 from django.conf import settings
 
 M_ARENA_MAX = -8
-SQLITE_BYTES = 24 * 2**20  # for all connections together
+SQLITE_BYTES = 16 * 2**20  # for all connections together
 
 
 def stay_small() -> None:

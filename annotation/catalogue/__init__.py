@@ -12,20 +12,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.catalogue.shelves import SHELF_SIZE, Kind, Shelf, current_stamps, fetch_shelf
+from annotation.catalogue.shelves import Kind, Shelf, fetch_shelf, items_with_words
+from annotation.catalogue.stamps import SHELF_SIZE, current_stamps
 from annotation.catalogue.words import Codes
+from annotation.chunking import chunks
 from annotation.models import Project
 from annotation.storage.caching import ByProject
 
 Mask = NDArray[np.bool_]  # one value for each item of a catalogue
 Keys = NDArray[np.int64]
+WORDS_AT_ONCE = 6
 
 
 class Catalogue:
     """The items in the order of their keys. It never changes; a batch brings a new one."""
 
-    def __init__(self, shelves: Sequence[Shelf]) -> None:
-        self.shelves = shelves
+    def __init__(self, project: Project, shelves: Sequence[Shelf]) -> None:
+        self.project, self.shelves = project, shelves
         keys = [shelf.places + np.int64(shelf.number * SHELF_SIZE) for shelf in shelves]
         self.pks: Keys = _joined(keys, np.int64)
         codes: Codes[Kind] = Codes()
@@ -60,9 +63,12 @@ class Catalogue:
         places = self.places(pks)
         return self.pks[places[mask[places]]].tolist()
 
-    def with_word(self, part: str) -> Mask:
-        """Whether a folded word of the item's English or current silver holds `part`."""
-        return _joined([shelf.words.rows_with(part) for shelf in self.shelves], bool)
+    def with_words(self, parts: Iterable[str]) -> Iterator[Mask]:
+        """For each part, whether a folded word of the item's English or current silver holds it."""
+        for some in chunks(parts, WORDS_AT_ONCE):
+            found = [items_with_words(self.project, shelf, some) for shelf in self.shelves]
+            for row in range(len(some)):
+                yield _joined([each[row] for each in found], bool)
 
     def about(self, image_id: str) -> Mask:
         codes, photo = self.photos
@@ -124,7 +130,7 @@ def catalogue_of(project: Project) -> Catalogue:
             if not _is_current(kept := _kept.get(project.pk), stamps := current_stamps(project)):
                 held = {(each.number, each.stamp): each for each in (kept.shelves if kept else ())}
                 shelves = [held.get(each) or fetch_shelf(project, *each) for each in stamps.items()]
-                kept = _kept[project.pk] = Catalogue(shelves)
+                kept = _kept[project.pk] = Catalogue(project, shelves)
     assert kept
     return kept
 

@@ -126,8 +126,8 @@ def likely_items(catalogue: Catalogue, fix: Fix) -> Mask:
     """Those that have the fix's words, in any order."""
     likely = catalogue.where(lambda kind: fix.field != "answer" or kind.machine == fix.old)
     wording = "" if fix.field == "answer" else " ".join(fixed_parts(fix.old))
-    for word in fold(f"{fix.longest_english_word} {wording}").split():
-        likely &= catalogue.with_word(word)
+    for with_word in catalogue.with_words(fold(f"{fix.longest_english_word} {wording}").split()):
+        likely &= with_word
     return likely
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from annotation.catalogue.shelves import note_write, stock_shelves
+from annotation.catalogue.shelves import stock_shelves
+from annotation.catalogue.stamps import note_write
 from annotation.chunking import chunks
 from annotation.importing.staging import Record, Staging
 from annotation.language.folding import search_text

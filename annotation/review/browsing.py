@@ -86,10 +86,10 @@ def matching(
         found &= revised | catalogue.where(
             lambda kind: wanted in (fold(kind.english or ""), fold(kind.machine or ""))
         )
-    for word in words:
-        if found.any():
-            revised = among(latest_revisions().filter(search_text__contains=word))
-            found &= revised | catalogue.with_word(word)
+    for word, with_word in zip(words, catalogue.with_words(words), strict=True):
+        found &= with_word | among(latest_revisions().filter(search_text__contains=word))
+        if not found.any():
+            break
     return found
 
 

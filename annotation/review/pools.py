@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 
 from annotation.catalogue import Catalogue, Mask, catalogue_of
-from annotation.catalogue.shelves import queue_key
+from annotation.catalogue.contents import queue_key
 from annotation.catalogue.standings import standings_of
 from annotation.evaluation.tainted import seen_by
 from annotation.models import Item, Project, Revision, Route, SampleItem, SplitRole, State, User

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 
-from annotation.catalogue.shelves import note_items
+from annotation.catalogue.stamps import note_items
 from annotation.errors import Refused
 from annotation.models import Batch, Job, Project, Revision, Silver
 from annotation.risk.order import keep_risk_fresh

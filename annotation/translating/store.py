@@ -9,7 +9,8 @@ from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.catalogue import catalogue_of
-from annotation.catalogue.shelves import SHELF_SIZE, note_items, stock_shelves
+from annotation.catalogue.shelves import stock_shelves
+from annotation.catalogue.stamps import SHELF_SIZE, note_items
 from annotation.jobs import sharing
 from annotation.jobs.context import JobContext
 from annotation.models import Batch, CachedTranslation, Notice, Silver

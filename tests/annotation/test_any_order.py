@@ -11,7 +11,7 @@ import pytest
 
 from annotation.administration.deleting import delete
 from annotation.catalogue import catalogue_of
-from annotation.catalogue.shelves import note_items
+from annotation.catalogue.stamps import note_items
 from annotation.catalogue.standings import standings_of
 from annotation.errors import Refused
 from annotation.measures.counts import project_stats

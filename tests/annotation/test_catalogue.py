@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from annotation import catalogue
 from annotation.administration.projects import create_project
-from annotation.catalogue import catalogue_of, shelves, standings
+from annotation.catalogue import catalogue_of, contents, shelves, stamps, standings
 from annotation.catalogue.words import WordIndex
 from annotation.language.folding import fold
 from annotation.review.browsing import find_items
@@ -20,7 +20,7 @@ LETTERS = "abÀéß? \t\n.*\\猫কি"
 
 @pytest.fixture(autouse=True)
 def small_shelves(monkeypatch):
-    for module in (catalogue, shelves):
+    for module in (catalogue, contents, shelves, stamps):
         monkeypatch.setattr(module, "SHELF_SIZE", 4)
 
 
@@ -88,14 +88,14 @@ def test_lost_or_damaged_files_are_made_again(project, damage):
 def test_a_shelf_that_is_written_to_while_it_is_read_is_read_again(project, monkeypatch):
     shutil.rmtree(shelves.catalogue_folder(project.pk))
     catalogue._kept.clear()
-    read = shelves._read
+    read = shelves.read_shelf
 
     def import_meanwhile(*arguments):
-        monkeypatch.setattr(shelves, "_read", read)
+        monkeypatch.setattr(shelves, "read_shelf", read)
         load(project, target=[changed(each, answer="blu") for each in italian()])
         return read(*arguments)
 
-    monkeypatch.setattr(shelves, "_read", import_meanwhile)
+    monkeypatch.setattr(shelves, "read_shelf", import_meanwhile)
     assert len(found(project, "blu")) == 6
     undo_job(project.jobs.latest("pk"))
     assert found(project, "blu") == []
@@ -110,3 +110,10 @@ def test_standings_are_the_same_however_the_revisions_are_cut_up(project, ann, m
         read = standings.Standings(project, catalogue_of(project), [])
         assert read.revisions.tolist() == [1, 4, 0, 2, 0, 0]
         assert +Counter(read.tally()) == {"gold": 2, "flagged": 1}
+
+
+def test_a_catalogue_that_an_import_has_overtaken_can_still_be_searched(project):
+    before = catalogue_of(project)
+    load(project, source=english(9))
+    shutil.rmtree(shelves.catalogue_folder(project.pk))
+    assert [each.tolist() for each in before.with_words(["cup", "qq"])] == [[True] * 6, [False] * 6]
