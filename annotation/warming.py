@@ -2,6 +2,7 @@
 
 import logging
 
+from celery import current_app
 from django.db import Error, connection
 
 from annotation.catalogue import catalogue_of
@@ -14,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 def warm_up() -> None:
     """For a thread of its own. It takes the project that was worked on last."""
+    current_app.connection_for_write().get_transport_cls()  # imports it, and does not connect
     try:
         if project := _last_worked_on():
             catalogue = catalogue_of(project)

@@ -95,7 +95,7 @@ class Catalogue:
 
     def places(self, pks: Iterable[int]) -> NDArray[np.intp]:
         """Where these keys are. Unknown ones are left out."""
-        wanted = np.fromiter(pks, np.int64)
+        wanted = pks if isinstance(pks, np.ndarray) else np.fromiter(pks, np.int64)
         places = np.searchsorted(self.pks, wanted)
         inside = places < len(self.pks)
         return places[inside][self.pks[places[inside]] == wanted[inside]]

@@ -41,7 +41,7 @@ class Shelf(NamedTuple):
     number: int
     stamp: int
     kinds: list[Kind]
-    photos: list[str]
+    photos: tuple[str, ...]  # unlike a list, the garbage collector does not walk it
     places: NDArray[np.uint16]  # of its items: their keys, less the shelf's first
     kind: NDArray[np.uint16]
     photo: NDArray[np.uint16]
@@ -68,7 +68,7 @@ def stock_shelves(project: Project, progress: Progress, coming: Batch | None = N
 def fetch_shelf(project: Project, number: int, stamp: int) -> Shelf:
     stamp, (names, *arrays) = _fetch(project, number, stamp, "names places kind photo queue_keys")
     kinds, photos = orjson.loads(names.data)
-    kinds, photos = list(map(_shared_kind, map(tuple, kinds))), list(map(sys.intern, photos))
+    kinds, photos = list(map(_shared_kind, map(tuple, kinds))), tuple(map(sys.intern, photos))
     return Shelf(number, stamp, kinds, photos, *arrays)
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 
 from annotation.language.changes import Change
 from annotation.language.fixes import plain_english
@@ -15,6 +14,7 @@ class Alignment:
     def __init__(self, pairs: Sequence[tuple[str, str]]) -> None:
         """`pairs` holds English questions and their translations, in random order."""
         self._pairs = pairs
+        self._frequency = Counter(each for text, _ in pairs for each in english_phrases(text))
         self._meetings: dict[str, tuple[Counter[str], float, int]] = {}
 
     def strength(self, english: str, change: Change) -> float:
@@ -38,10 +38,6 @@ class Alignment:
         together, scale, found = self._meetings[phrase]
         both = min(together[english] * scale, self._frequency[english]) + also_met
         return both and 2 * both / (self._frequency[english] + found * scale + 2 * also_met)
-
-    @cached_property
-    def _frequency(self) -> Counter[str]:
-        return Counter(each for english, _ in self._pairs for each in english_phrases(english))
 
     def _meet(self, phrase: str) -> tuple[Counter[str], float, int]:
         together: Counter[str] = Counter()

@@ -16,13 +16,11 @@ from annotation.models import (
     Revision,
     Route,
     Sample,
-    SampleItem,
     Silver,
     State,
     User,
 )
-from annotation.review.pools import wanting_judgement
-from annotation.storage.prepared import keys, prepared
+from annotation.review.sample_work import Work, open_work, work_of
 from annotation.storage.texts import with_texts
 
 RECENT_SAVES = 200
@@ -51,14 +49,12 @@ class Tally(NamedTuple):
 
 
 def sample_tally(sample: Sample) -> Tally:
-    return _sample_tally(sample.split.project, [sample.pk])
+    return _tally(sample.split.project, work_of(sample))
 
 
 def queue_tally(project: Project, past_samples: bool = False) -> Tally:
     """Of the open samples, or of the whole project when there are none."""
-    if not past_samples and (samples := keys(_open_samples(project.pk))):
-        return _sample_tally(project, list(samples))
-    return _tally(project)
+    return _tally(project, None if past_samples else open_work(project))
 
 
 def seconds_per_item(project: Project, person: User | None = None) -> float | None:
@@ -119,33 +115,12 @@ def _work(project: Project, person: User | None = None) -> QuerySet[Revision]:
     return work.filter(author=person) if person else work
 
 
-def _sample_tally(project: Project, samples: list[int]) -> Tally:
-    members = _members(samples)
-    twice = {item for item, overlap, replacement in members if overlap and not replacement}
-    return _tally(project, keys(members))._replace(
-        overlap=len(twice), second_opinions=len(_wanting_second_opinion(samples))
-    )
-
-
-@prepared
-def _open_samples(project: Project) -> QuerySet[Any]:
-    return Sample.objects.filter(split__project=project, is_open=True).values_list("pk")
-
-
-@prepared
-def _members(samples: list[int]) -> QuerySet[Any]:
-    members = SampleItem.objects.filter(sample__among=samples)
-    return members.values_list("item", "overlap", "replacement")
-
-
-@prepared
-def _wanting_second_opinion(samples: list[int]) -> QuerySet[Any]:
-    twice = SampleItem.objects.filter(sample__among=samples, overlap=True)
-    return wanting_judgement(twice).filter(pk__in=twice.values("item")).values_list("pk")
-
-
-def _tally(project: Project, pks: set[int] | None = None) -> Tally:
+def _tally(project: Project, work: Work | None) -> Tally:
     catalogue = catalogue_of(project)
-    states = standings_of(project, catalogue).tally(pks)
-    total = len(catalogue.pks if pks is None else pks) - states[State.EXCLUDED]
-    return Tally(total, states[State.GOLD], states[State.DISPUTED] + states[State.FLAGGED])
+    states = standings_of(project, catalogue).tally(work.members.pks if work else None)
+    return Tally(
+        len(work.members.pks if work else catalogue.pks) - states[State.EXCLUDED],
+        states[State.GOLD],
+        states[State.DISPUTED] + states[State.FLAGGED],
+        *((work.members.overlap, len(work.twice_left)) if work else ()),
+    )

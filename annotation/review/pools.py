@@ -4,17 +4,16 @@ from collections.abc import Callable, Container, Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Exists, QuerySet, Value
 
 from annotation.catalogue import Catalogue, Mask, catalogue_of
-from annotation.catalogue.contents import queue_key
 from annotation.catalogue.standings import standings_of
 from annotation.evaluation.tainted import seen_by
-from annotation.models import Item, Project, Revision, Route, SampleItem, SplitRole, State, User
-from annotation.review.blindness import judges
+from annotation.models import Item, Project, Route, SplitRole, State, User
 from annotation.review.browsing import matching
+from annotation.review.sample_work import open_sample_members, open_work, wanting_judgement
 from annotation.risk.order import riskiest_first
-from annotation.storage.prepared import keys, prepared
+from annotation.storage.prepared import prepared
 from annotation.storage.texts import has_silver, live_revisions
 
 ROLE_ORDER: list[str] = [SplitRole.TEST, SplitRole.VALIDATION, SplitRole.TRAINING]
@@ -30,32 +29,17 @@ class Pool(NamedTuple):
     within: Callable[[list[int]], list[int]] = list  # of some items, those that a search finds
 
 
-def open_sample_members(project: Project) -> QuerySet[SampleItem]:
-    return SampleItem.objects.filter(sample__split__project=project, sample__is_open=True)
-
-
-def wanting_judgement(members: QuerySet[SampleItem]) -> QuerySet[Any]:
-    """With how many `seats` each item has left."""
-    own = members.filter(item=OuterRef("pk"))
-    # No second opinion is wanted once a reviewer or an import is involved.
-    closed = live_revisions().filter(Q(ruling=True) | Q(author=None) | ~Q(state=State.GOLD))
-    wanted = Case(When(Exists(own.filter(overlap=True)), then=2), When(Exists(own), then=1))
-    return (
-        Item.objects.filter(~Exists(closed)).annotate(seats=wanted - judges()).filter(seats__gt=0)
-    )
-
-
 def sample_pool(project: Project) -> Pool | None:
     """None if no sample is open."""
-    if not (rows := _members(project.pk)):
+    if not (work := open_work(project)):
         return None
-    twice = {pk for pk, _, overlap, _ in rows if overlap}
-    left = {(queue_key(photo), pk) for pk, photo, overlap, judged in rows if overlap or not judged}
+    catalogue = catalogue_of(project)
+    left = standings_of(project, catalogue).unrevised | catalogue.among(work.twice_left)
     return Pool(
         Route.SAMPLE,
-        [pk for _, pk in sorted(left)],
+        catalogue.sift(work.members.pks, left),
         lambda user, pks: _sample_seats(project.pk, user, pks),
-        twice,
+        work.members.twice,
     )
 
 
@@ -70,8 +54,10 @@ def search_pool(project: Project, user: User, filters: dict[str, Any], after: st
 
 def risk_pool(project: Project, user: User, filters: dict[str, Any]) -> Pool:
     catalogue = catalogue_of(project)
+    found = _untouched(project, catalogue)
     # Taking a sample's worst items first would bias it for as long as it is unfinished.
-    found = _untouched(project, catalogue) & ~catalogue.among(keys(_members(project.pk)))
+    if work := open_work(project):
+        found &= ~catalogue.among(work.members.pks)
     if filters:
         found &= matching(catalogue, project, user, **filters)
     return Pool(
@@ -97,12 +83,6 @@ def to_go_through(project: Project, catalogue: Catalogue, found: Mask) -> Mask:
 
 def _untouched(project: Project, catalogue: Catalogue) -> Mask:
     return catalogue.with_silver & standings_of(project, catalogue).unrevised
-
-
-@prepared
-def _members(project: Project) -> QuerySet[Any]:
-    judged = Exists(Revision.objects.filter(item=OuterRef("item"), undone_by=None))
-    return open_sample_members(project).values_list("item", "item__image_id", "overlap", judged)
 
 
 def _seats(items: QuerySet[Any], user: User, pks: list[int]) -> QuerySet[Any]:

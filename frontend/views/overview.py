@@ -7,7 +7,7 @@ from annotation.measures.counts import project_stats
 from annotation.models import Project, Role
 from annotation.review import pace
 from annotation.review.browsing import flagged_items
-from annotation.review.pools import open_sample_members
+from annotation.review.sample_work import open_sample_members
 from frontend.steps import project_steps
 from frontend.views.base import Context, SignedInRequest, project_page
 

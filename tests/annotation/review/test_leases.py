@@ -142,7 +142,8 @@ def test_leasing_more_items_takes_no_more_queries(
     )
     draw_sample(empty_project.splits.get())
     client = client_of(ann)
-    with django_assert_max_num_queries(42):
+    client.post("/api/projects/gqa/queue/", {"size": 1})
+    with django_assert_max_num_queries(35):
         assert len(client.post("/api/projects/gqa/queue/", {"size": 80}).data["items"]) == 80
 
 
