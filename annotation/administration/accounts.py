@@ -68,7 +68,7 @@ def change_user(
         _end_sessions(user)
     # What they can no longer review goes back to the others at once.
     reachable = user.reachable_projects() if user.is_active else Project.objects.none()
-    user.leases.exclude(item__project__in=reachable).delete()
+    user.leases.exclude(project__in=reachable).delete()
     return user
 
 

@@ -41,7 +41,8 @@ class Standings:
 
     def tally(self, pks: Iterable[int] | None = None) -> dict[str, int]:
         states = self._states if pks is None else self._states[self.catalogue.places(pks)]
-        return {state: int(np.count_nonzero(states == code)) for state, code in CODES.items()}
+        revised = states[states != 0]
+        return {state: int(np.count_nonzero(revised == code)) for state, code in CODES.items()}
 
     def catch_up(self) -> None:
         for items in self._changes.items():

@@ -45,6 +45,7 @@ class SampleItem(models.Model):
 class Lease(models.Model):
     """An item set aside for one person or, once they skip it, kept from them."""
 
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="leases", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="leases")
     skipped = models.BooleanField(default=False)

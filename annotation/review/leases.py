@@ -4,18 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet
-from django.db.models.functions import Now
-from django.db.models.lookups import LessThan
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.chunking import chunks
 from annotation.models import Item, Lease, Project, Route, User
 from annotation.review import pools
 from annotation.storage.database import locked
-from annotation.storage.prepared import prepared
+from annotation.storage.prepared import keys, prepared
 
 LEASE_TIME = timedelta(minutes=10)
 SKIP_TIME = timedelta(days=1)
@@ -50,8 +49,8 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
     pool = _pool(project, user, request)
     with locked(project):
         if request.unskip:
-            Lease.objects.filter(item__batch__project=project, user=user, skipped=True).delete()
-        _hold(user, skip, skipped=True)
+            Lease.objects.filter(project=project, user=user, skipped=True).delete()
+        _hold(project, user, skip, skipped=True)
         holders, skipped = _holdings(project, user)
         barred = () if pool.route == Route.SEARCH else skipped  # what one looks for, one wants
 
@@ -64,7 +63,7 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
         candidates = chunks((pk for pk in likely if pk not in barred), request.size + TO_SPARE)
         while len(new) < request.size and (some := next(candidates, None)):
             new += free(some)[: request.size - len(new)]
-        _hold(user, {*kept, *new}, skipped=False)
+        _hold(project, user, {*kept, *new}, skipped=False)
 
     def count_if_run_out(held: Iterable[int]) -> int:
         return len(pool.seats(user.pk, pool.within(list(held)))) if len(new) < request.size else 0
@@ -84,21 +83,20 @@ def _pool(project: Project, user: User, request: Request) -> pools.Pool:
 
 def _holdings(project: Project, user: User) -> tuple[Counter[int], set[int]]:
     """How many others hold each item, and the items that this person skipped."""
-    leases = _leases(project.pk)
-    if expired := [pk for pk, *_, is_over in leases if is_over]:
-        Lease.objects.filter(pk__among=expired).delete()
-    live = [(item, owner == user.pk, skip) for _, item, owner, skip, over in leases if not over]
-    return (
-        Counter(item for item, own, skipped in live if not own and not skipped),
-        {item for item, own, skipped in live if own and skipped},
-    )
+    Lease.objects.filter(project=project, expires_at__lt=timezone.now()).delete()
+    held = Counter(chain.from_iterable(_held_by_others(project.pk, user.pk)))
+    return held, keys(_skipped(project.pk, user.pk))
 
 
 @prepared
-def _leases(project: Project) -> QuerySet[Any]:
-    leases = Lease.objects.filter(item__batch__project=project)
-    is_over = LessThan(F("expires_at"), Now())
-    return leases.values_list("pk", "item", "user", "skipped", is_over)
+def _held_by_others(project: Project, user: User) -> QuerySet[Any]:
+    held = Lease.objects.filter(project=project, skipped=False)
+    return held.exclude(user=user).values_list("item")
+
+
+@prepared
+def _skipped(project: Project, user: User) -> QuerySet[Any]:
+    return Lease.objects.filter(project=project, user=user, skipped=True).values_list("item")
 
 
 @prepared
@@ -107,10 +105,11 @@ def _named(project: Project, question_ids: list[str]) -> QuerySet[Any]:
     return items.values_list("question_id", "pk")
 
 
-def _hold(user: User, item_pks: set[int], skipped: bool) -> None:
+def _hold(project: Project, user: User, item_pks: set[int], skipped: bool) -> None:
     until = timezone.now() + (SKIP_TIME if skipped else LEASE_TIME)
+    terms = {"project": project, "user": user, "skipped": skipped, "expires_at": until}
     Lease.objects.bulk_create(
-        [Lease(item_id=pk, user=user, skipped=skipped, expires_at=until) for pk in item_pks],
+        [Lease(item_id=pk, **terms) for pk in item_pks],
         update_conflicts=True,
         update_fields=["skipped", "expires_at"],
         unique_fields=["item", "user"],

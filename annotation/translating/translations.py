@@ -11,6 +11,7 @@ from annotation.jobs.lifecycle import Order
 from annotation.jobs.requirements import require_models
 from annotation.models import Batch, Job, Project, Silver, SplitRole
 from annotation.models.tunings import Tuning
+from annotation.storage.caching import until_next_batch
 from annotation.storage.texts import with_texts
 from annotation.translating.proposals import refuse_second_proposal
 
@@ -89,8 +90,11 @@ def with_english_answers(project: Project) -> QuerySet[Any]:
 
 
 def imports_of_questions_only(project: Project) -> list[int]:
-    imports = project.batches.filter(published=True, signature="")
-    return [batch.pk for batch in imports if _leaves_answers(project, batch)]
+    def find() -> list[int]:
+        imports = project.batches.filter(published=True, signature="")
+        return [batch.pk for batch in imports if _leaves_answers(project, batch)]
+
+    return until_next_batch(project, "questions-only", find)
 
 
 def _leaves_answers(project: Project, batch: Batch) -> bool:

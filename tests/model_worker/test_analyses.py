@@ -109,7 +109,8 @@ def test_whoever_holds_a_test_item_is_not_shown_its_prediction(analysis, client_
     held, *others = drawn(analysis)
     items = analysis.score.release.project.items
     soon = timezone.now() + timedelta(minutes=5)
-    Lease.objects.create(item=items.get(question_id=held), user=reviewer, expires_at=soon)
+    item = items.get(question_id=held)
+    Lease.objects.create(project=item.project, item=item, user=reviewer, expires_at=soon)
     shown = client_of(reviewer).get(mistakes_of(analysis)).json()
     assert [each["question_id"] for each in shown] == others
     assert {each.question_id for each in items.filter(seen_by(reviewer))} == set(others)
