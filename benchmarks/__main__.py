@@ -26,6 +26,7 @@ translate.add_argument("--items", type=int, default=1500, help="at most this man
 scale = benchmarks.add_parser("scale")
 scale.add_argument("--database", choices=["sqlite", "postgresql"], help="default: both")
 scale.add_argument("--share", type=float, default=1, help="of GQA's size")
+scale.add_argument("--every-command", action="store_true", help="other exports, edits, deleting...")
 for each in [translate, scale, *map(benchmarks.add_parser, NAMES)]:
     each.add_argument("--json", action="store_true")
 options = vars(parser.parse_args())

@@ -10,27 +10,26 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from benchmarks.scale.data import write_files
-from benchmarks.scale.use import PAGES, use
+from benchmarks.scale.data import Files, write_files
+from benchmarks.scale.use import PAGES, other_commands, use
 from benchmarks.scale.watching import Watch
 from tests.backend.servers import postgres
 from tests.installation import VAGLIO, Installation
 
 DATABASES = ("sqlite", "postgresql")
-Files = dict[str, tuple[Path, Path]]
 
 
-def measure(database: str | None, share: float) -> dict[str, float]:
+def measure(database: str | None, share: float, every_command: bool) -> dict[str, float]:
     """The figures without a prefix are the worse of the two databases'."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         full, tenth = write_files(folder / "full", share), write_files(folder / "tenth", share / 10)
-        more = write_files(folder / "more", share / 10, seed=1)["valid"]
+        more = write_files(folder / "more", share / 10, seed=1)
         script = Path(__file__).with_name("floor.py")
         files = [path for pair in full.values() for path in pair]
         floor = _seconds(sys.executable, script, folder / "floor.sqlite3", *files)
         each = {
-            name: _on(name, full, tenth, more, floor)
+            name: _on(name, full, tenth, more, floor, every_command)
             for name in ([database] if database else DATABASES)
         }
     headlines = [_headline(figures) for figures in each.values()]
@@ -43,12 +42,14 @@ def measure(database: str | None, share: float) -> dict[str, float]:
 
 
 def _on(
-    database: str, full: Files, tenth: Files, more: tuple[Path, Path], floor: float
+    database: str, full: Files, tenth: Files, more: Files, floor: float, every_command: bool
 ) -> dict[str, float]:
     with _built(database, tenth) as (small, _):
         pass
     with _built(database, full) as (watch, folder):
         figures = use(watch, folder, more)
+        if every_command:
+            other_commands(watch, folder)
         with _empty(database) as (elsewhere, _):
             watch.vaglio = elsewhere
             watch.command("restore", "restore", folder / "backup")

@@ -10,6 +10,7 @@ from tests import needs
 SPLITS = {"train": (943_000, 69_368), "valid": (132_062, 10_234), "testdev": (12_578, 398)}
 DISTINCT = 0.7
 Text = tuple[str, str]
+Files = dict[str, tuple[Path, Path]]
 
 
 def real_pairs() -> list[tuple[Text, Text]]:
@@ -24,7 +25,7 @@ def real_pairs() -> list[tuple[Text, Text]]:
     return [(english[key], italian[key]) for key in sorted(english.keys() & italian.keys())]
 
 
-def write_files(folder: Path, share: float, seed: int = 0) -> dict[str, tuple[Path, Path]]:
+def write_files(folder: Path, share: float, seed: int = 0) -> Files:
     """Each split's English and Italian file, in different orders."""
     folder.mkdir()
     generator, pairs = random.Random(seed), real_pairs()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.scale.data import Files
 from benchmarks.scale.people import Person, at_work
 from benchmarks.scale.watching import Watch
 from tests.translation_worker import tiny_marian
@@ -28,8 +29,8 @@ OTHER_ENDPOINTS = """stats answers items quality risk risk/items fixes/recurring
     samples agreement releases jobs"""
 
 
-def use(watch: Watch, folder: Path, more: tuple[Path, Path]) -> dict[str, float]:
-    """`more` are the English and Italian files of a split to import while people work."""
+def use(watch: Watch, folder: Path, more: Files) -> dict[str, float]:
+    """`more` holds splits to import while people work."""
     vaglio, figures = watch.vaglio, {}
     watch.command("normalize", "normalize", "gqa", "--accept-safe")
     watch.command("sample", "sample", "gqa", "--split", "train")
@@ -67,15 +68,32 @@ def use(watch: Watch, folder: Path, more: tuple[Path, Path]) -> dict[str, float]
 
     model = tiny_marian.shared_folder()
     with at_work(team, whole) as log:
-        watch.command("import_meanwhile", "import", "gqa", "--split", "more", "--source", more[0])
+        both = ("--split", "more", "--source", more["train"][0], "--target", more["train"][1])
+        watch.command("import_meanwhile", "import", "gqa", *both)
+        vaglio("import", "gqa", "--split", "english", "--source", more["valid"][0])
         watch.command("export_meanwhile", "export", "gqa", "--out", folder / "out")
-        vaglio("translate", "gqa", "--model", model)
+        watch.command("translate_meanwhile", "translate", "gqa", "--model", model)
+        watch.megabytes.pop("translate_meanwhile")  # it loads a model
         watch.command("backup_meanwhile", "backup", folder / "backup")
     return figures | {
         "saves_failed": log.failed,
         "saves_during_jobs": len(log.saves_ms),
+        "next_during_jobs_p95_ms": p95(log.leases_ms),
         "save_during_jobs_p95_ms": p95(log.saves_ms),
     }
+
+
+def other_commands(watch: Watch, folder: Path) -> None:
+    watch.command("audit", "audit", "gqa")
+    watch.command("quality", "quality", "gqa")
+    watch.vaglio("export", "gqa", "--out", folder / "out")
+    for kind in ("gqa", "csv", "xlsx", "parquet"):
+        watch.command(f"export_{kind}", "export", "gqa", "--format", kind, "--out", folder / kind)
+    watch.command("edits_csv", "import", "gqa", "--edits", folder / "csv" / "train.csv")
+    watch.command("edits_xlsx", "import", "gqa", "--edits", folder / "xlsx" / "train.xlsx")
+    watch.command("diff", "diff", "gqa", 1, 2)
+    watch.command("evaluate", "evaluate", "gqa", "--split", "valid", "--baseline", "majority")
+    watch.command("delete_valid", "delete", "gqa", "--split", "valid", "--confirm", "valid")
 
 
 def p95(times: list[float]) -> float:
