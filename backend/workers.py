@@ -74,6 +74,8 @@ def _work(queue: str) -> None:
     if hasattr(os, "setpgrp"):
         os.setpgrp()  # Ctrl-C is for the parent alone
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    # Spinning, torch's threads are a little quicker alone, but crawl once the server wants a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from backend.bootstrap import start_django
 
     start_django()
