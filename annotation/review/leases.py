@@ -58,9 +58,10 @@ def lease_items(project: Project, user: User, request: Request) -> Leased:
             seats = dict(pool.seats(user.pk, pks)) if pks else {}
             return [pk for pk in pks if seats.get(pk, 0) > holders[pk] and pk not in barred]
 
-        kept, new = set(free(list(have))), list[int]()
         likely = (pk for pk in pool.ahead if holders[pk] <= (pk in pool.twice) and pk not in have)
         candidates = chunks((pk for pk in likely if pk not in barred), request.size + TO_SPARE)
+        first = free([*have, *next(candidates, ())])  # in one query, since others are waiting
+        kept, new = have.intersection(first), [pk for pk in first if pk not in have][: request.size]
         while len(new) < request.size and (some := next(candidates, None)):
             new += free(some)[: request.size - len(new)]
         _hold(project, user, {*kept, *new}, skipped=False)

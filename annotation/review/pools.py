@@ -25,7 +25,7 @@ class Pool(NamedTuple):
     route: str
     ahead: Iterable[int]
     seats: Callable[[int, list[int]], list[Any]]  # for a user's key and items': those with any left
-    twice: Container[int] = ()  # the items that two people judge
+    twice: Container[int] = ()  # the items with two seats left
     within: Callable[[list[int]], list[int]] = list  # of some items, those that a search finds
 
 
@@ -39,7 +39,7 @@ def sample_pool(project: Project) -> Pool | None:
         Route.SAMPLE,
         catalogue.sift(work.members.pks, left),
         lambda user, pks: _sample_seats(project.pk, user, pks),
-        work.members.twice,
+        {pk for pk, seats in work.twice_left.items() if seats > 1},
     )
 
 

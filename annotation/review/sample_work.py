@@ -10,7 +10,7 @@ from annotation.catalogue import Keys
 from annotation.catalogue.contents import queue_key
 from annotation.models import Item, Project, Sample, SampleItem, State
 from annotation.review.blindness import judges
-from annotation.storage.prepared import keys, prepared
+from annotation.storage.prepared import prepared
 from annotation.storage.texts import live_revisions
 
 Edition = tuple[tuple[Any, ...], ...]  # of each sample: its key, its date and its newest member
@@ -18,13 +18,12 @@ Edition = tuple[tuple[Any, ...], ...]  # of each sample: its key, its date and i
 
 class Members(NamedTuple):
     pks: Keys  # in the queue's order
-    twice: set[int]  # the items that two people judge
-    overlap: int  # how many of those were not replaced
+    overlap: int  # how many are judged twice, without those that were replaced
 
 
 class Work(NamedTuple):
     members: Members
-    twice_left: set[int]  # those that two people judge, unless both have
+    twice_left: dict[int, int]  # the seats left at those that are judged twice, if any
 
 
 def open_work(project: Project) -> Work | None:
@@ -64,14 +63,13 @@ def _members(edition: Edition) -> Members:
     in_order = sorted({(queue_key(photo), item) for item, photo, _, _ in rows})
     return Members(
         np.array([item for _, item in in_order], np.int64),
-        {item for item, _, overlap, _ in rows if overlap},
         len({item for item, _, overlap, replacement in rows if overlap and not replacement}),
     )
 
 
 @lru_cache(maxsize=16)
-def _twice_left(edition: Edition, project_version: int) -> set[int]:
-    return keys(_wanting_overlap([pk for pk, _, _ in edition]))
+def _twice_left(edition: Edition, project_version: int) -> dict[int, int]:
+    return dict(_wanting_overlap([pk for pk, _, _ in edition]))
 
 
 def _editions(samples: QuerySet[Sample]) -> QuerySet[Any]:
@@ -92,4 +90,4 @@ def _one_sample(sample: int) -> QuerySet[Any]:
 @prepared
 def _wanting_overlap(samples: list[int]) -> QuerySet[Any]:
     twice = SampleItem.objects.filter(sample__among=samples, overlap=True)
-    return wanting_judgement(twice).filter(pk__in=twice.values("item")).values_list("pk")
+    return wanting_judgement(twice).filter(pk__in=twice.values("item")).values_list("pk", "seats")

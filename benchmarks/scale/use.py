@@ -10,7 +10,7 @@ from benchmarks.scale.people import Person, at_work
 from benchmarks.scale.watching import Watch
 from tests.translation_worker import tiny_marian
 
-ANNOTATORS, SHIFT_SECONDS, VISITS = 20, 30, 20
+ANNOTATORS, SHIFT_SECONDS, VISITS = 20, 45, 20
 PROJECT = "projects/gqa"
 SEARCHES = ["the", "giraffa", "uomo+camicia+rossa", "e", "zzzz", "c%27è", "12345"]
 PAGES = {
