@@ -103,7 +103,8 @@ else:
         # Or else it scans a million rows to join a thousand: with a spinning disk's page cost,
         # and wherever a query joins more than eight tables.
         "-c random_page_cost=1.1 -c join_collapse_limit=11 -c from_collapse_limit=11 "
-        "-c cursor_tuple_fraction=1"  # every cursor is read to its end
+        "-c cursor_tuple_fraction=1 "  # every cursor is read to its end
+        "-c default_statistics_target=25"  # an import waits for ANALYZE
     )
     # The URL's own options come last, and so win.
     options = DATABASES["default"].setdefault("OPTIONS", {})

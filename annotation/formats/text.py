@@ -34,6 +34,8 @@ def number_as_text(value: object) -> object:
 
 
 def clean_id(value: object, name: str) -> str:
+    if type(value) is str and value.isascii() and value.isalnum() and len(value) <= MAX_ID_LENGTH:
+        return value
     text = clean_text(value if type(value) is str else number_as_text(value), name, MAX_ID_LENGTH)
     if not text.strip():
         raise Refused(f"{name} is empty")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 from django.db import transaction
@@ -108,15 +109,15 @@ class QuestionImport:
 
     def _store(self, known: dict[str, int], new: list[Record], rows: Rows) -> None:
         with transaction.atomic():
-            pks = known | self._insert_items(new)
+            batch, pks = self.batch.pk, known | self._insert_items(new)
             for name, values in rows.items():
                 model, columns = TABLES[name]
-                keyed = [(self.batch.pk, pks[row[0]], *row[1:]) for row in values]
+                keyed = [(batch, pks[row[0]], *row[1:]) for row in values]
                 insert_rows(model, f"batch_id item_id {columns}", keyed)
                 self.added[name] += len(values)
             written = {row[0] for name in ("source", "details", "silver") for row in rows[name]}
             written.update(first.question_id for first in new)
-            note_write(self.batch, ((pks[each], self.split.pk) for each in written))
+            note_write(self.batch, zip(map(pks.__getitem__, written), repeat(self.split.pk)))
 
     def _mismatch(self, record: Record, first: Record, held: ItemText) -> str | None:
         if held.pk and held.split_id != self.split.pk:
@@ -178,7 +179,7 @@ class QuestionImport:
         # Asked for the batch too, the planner would read all of it, taking it to be small.
         newest = Item.including_pending.filter(pk__gt=before)
         rows = newest.values_list("question_id", "pk", "batch")
-        return {question_id: pk for question_id, pk, batch in rows if batch == self.batch.pk}
+        return {question_id: pk for question_id, pk, batch in rows if batch == owners[0]}
 
     @staticmethod
     def _judged_texts(items: Iterable[ItemText]) -> set[tuple[int, str, str]]:

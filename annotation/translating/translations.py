@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Min, Q, QuerySet
 
 from annotation.administration.projects import get_split
+from annotation.catalogue.stamps import SHELF_SIZE
 from annotation.errors import Refused
 from annotation.jobs.lifecycle import Order
 from annotation.jobs.requirements import require_models
-from annotation.models import Batch, Job, Project, Silver, SplitRole
+from annotation.models import Batch, Job, Project, ShelfWrite, Silver, SplitRole
 from annotation.models.tunings import Tuning
 from annotation.storage.caching import until_next_batch
 from annotation.storage.texts import with_texts
@@ -99,8 +100,10 @@ def imports_of_questions_only(project: Project) -> list[int]:
 
 def _leaves_answers(project: Project, batch: Batch) -> bool:
     """Judged on a file as a whole, since `pizza` may well be the translation of `pizza`."""
-    silvers = Silver.objects.filter(batch=batch).order_by("pk")[:ANSWERS_TO_LOOK_AT]
-    pairs = silvers.values_list("answer", "item__source__answer")
+    # Told where the batch begins, the database need not pass a million other rows first.
+    shelf = ShelfWrite.objects.filter(batch=batch).aggregate(first=Min("shelf", default=0))["first"]
+    silvers = Silver.objects.filter(batch=batch, item__pk__gte=shelf * SHELF_SIZE).order_by("item")
+    pairs = silvers.values_list("answer", "item__source__answer")[:ANSWERS_TO_LOOK_AT]
     telling = {"yes", "no"} - {project.yes_word, project.no_word}
     same = [ours == english for ours, english in pairs if english and ours != project.no_word]
     return 2 * sum(same) > len(same) if same else any(ours in telling for ours, _ in pairs)
