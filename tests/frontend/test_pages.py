@@ -177,7 +177,9 @@ def test_a_persons_work_is_reverted_from_the_team_page(busy, reviewer, page_of):
     assert text_of(busy, "q1").state == "disputed"
 
 
-def test_an_admin_draws_a_sample_changes_settings_and_invites_someone(project, admin, page_of):
+def test_an_admin_draws_a_sample_changes_settings_and_invites_someone(
+    project, admin, page_of, new_page
+):
     page = page_of(admin, "/projects/gqa/")
     page.get_by_role("link", name="Next: Draw a sample").click()
     page.get_by_label("Items", exact=True).fill("60")
@@ -198,7 +200,7 @@ def test_an_admin_draws_a_sample_changes_settings_and_invites_someone(project, a
     page.get_by_label("Username").fill("cleo")
     page.get_by_role("button", name="Make an invitation link").click()
     link = page.input_value(".secret")
-    page.context.clear_cookies()
+    page = new_page(link)
     page.goto(link)
     for field in page.locator("[type=password]").all():
         field.fill(PASSWORD)
