@@ -100,12 +100,14 @@ def _fetch(
             np.lib.npyio.NpzFile(stream) as file,
         ):
             return stamp, [file[name] for name in names.split()]
-        if stamp == (stamp := current_stamps(project, coming).get(number, 0)):
-            arrays = read_shelf(project, number, coming)
-            if stamp == current_stamps(project, coming).get(number, 0):  # not written to meanwhile
-                with suppress(OSError):  # on a full disk, pages are only slower
-                    _store(project, number, stamp, arrays)
-                return stamp, [arrays[name] for name in names.split()]
+        if stamp != (current := current_stamps(project, coming).get(number, 0)):
+            stamp = current  # whose file may be there
+            continue
+        arrays = read_shelf(project, number, coming)
+        if stamp == current_stamps(project, coming).get(number, 0):  # not written to meanwhile
+            with suppress(OSError):  # on a full disk, pages are only slower
+                _store(project, number, stamp, arrays)
+            return stamp, [arrays[name] for name in names.split()]
 
 
 def _path(project: Project, number: int, stamp: int) -> Path:
