@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from annotation.chunking import chunks
 from annotation.models import Project, Revision
 from annotation.storage.prepared import prepared
+from annotation.storage.texts import revisions_in
 
 
 class Changes:
@@ -16,7 +17,7 @@ class Changes:
     def __init__(self, project: Project, backlog: int = 0) -> None:
         """The newest `backlog` revisions count as changed."""
         self.project = project
-        earlier = _revisions(project).order_by("-pk").values_list("pk", flat=True)[backlog:]
+        earlier = revisions_in(project).order_by("-pk").values_list("pk", flat=True)[backlog:]
         self._newest = earlier.first() or 0
         self._undone = set(_undone(project.pk))
 
@@ -29,13 +30,9 @@ class Changes:
         self._newest, self._undone = max(saved)[0] if saved else self._newest, undone
 
 
-def _revisions(project: Project) -> QuerySet[Revision]:
-    return Revision.objects.filter(item__batch__project=project)
-
-
 @prepared
 def _saves_since(project: Project, revision: int) -> QuerySet[Any]:
-    return _revisions(project).filter(pk__gt=revision).order_by("-pk").values_list("pk", "item")
+    return revisions_in(project).filter(pk__gt=revision).order_by("-pk").values_list("pk", "item")
 
 
 @prepared

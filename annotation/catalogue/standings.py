@@ -14,6 +14,7 @@ from annotation.chunking import chunks
 from annotation.models import Batch, Project, Revision, State
 from annotation.storage.caching import ByProject
 from annotation.storage.prepared import prepared
+from annotation.storage.texts import revisions_in
 
 ROWS_AT_ONCE = 20_000
 CODES: dict[str, int] = {state.value: code for code, state in enumerate(State, 1)}  # 0: unrevised
@@ -26,7 +27,7 @@ class Standings:
         self._changes = Changes(project)
         self.revisions = np.zeros(len(catalogue.pks), np.int32)  # undone ones too
         self._states = np.zeros(len(catalogue.pks), np.uint8)
-        everything = _rows(Revision.objects.filter(item__batch__project=project))
+        everything = _rows(revisions_in(project))
         rest: list[Any] = []
         for rows in chunks(everything.iterator(), ROWS_AT_ONCE):
             rest = self._store([*rest, *rows])

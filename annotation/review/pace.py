@@ -21,7 +21,7 @@ from annotation.models import (
     User,
 )
 from annotation.review.sample_work import Work, open_work, work_of
-from annotation.storage.texts import with_texts
+from annotation.storage.texts import revisions_in, with_texts
 
 RECENT_SAVES = 200
 RECENT_GOLD = 5000
@@ -77,7 +77,8 @@ def saves_by_day(project: Project, days: int = 14) -> dict[date, int]:
 def edit_rate(project: Project) -> float | None:
     """The share of recent gold, sought items aside, that differs from its machine text."""
     unsought = (
-        Revision.objects.filter(item__batch__project=project, undone_by=None)
+        revisions_in(project)
+        .filter(undone_by=None)
         .exclude(route__in=[Route.SEARCH, Route.RISK, Route.EDITS])
         .order_by("-pk")
     )
@@ -111,7 +112,7 @@ def work_by_person(project: Project) -> QuerySet[Any]:
 
 
 def _work(project: Project, person: User | None = None) -> QuerySet[Revision]:
-    work = Revision.objects.filter(item__batch__project=project, batch=None, undone_by=None)
+    work = revisions_in(project).filter(batch=None, undone_by=None)
     return work.filter(author=person) if person else work
 
 
@@ -122,5 +123,6 @@ def _tally(project: Project, work: Work | None) -> Tally:
         len(work.members.pks if work else catalogue.pks) - states[State.EXCLUDED],
         states[State.GOLD],
         states[State.DISPUTED] + states[State.FLAGGED],
-        *((work.members.overlap, len(work.twice_left)) if work else ()),
+        overlap=work.members.overlap if work else 0,
+        second_opinions=len(work.twice_left) if work else 0,
     )

@@ -4,10 +4,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.chunking import chunks
 from annotation.models import Batch, Project, Revision, Source
+from annotation.storage.texts import revisions_in
 
 
 def relabel_project(project: Project) -> None:
-    _relabel(project, Revision.objects.filter(item__batch__project=project))
+    _relabel(project, revisions_in(project))
 
 
 def relabel_after_english(batch: Batch) -> None:

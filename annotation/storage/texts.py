@@ -71,6 +71,11 @@ def has_silver() -> Exists:
     return Exists(Silver.objects.filter(item=OuterRef("pk")))
 
 
+def revisions_in(project: Project) -> QuerySet[Revision]:
+    """Named through its batch, the project does not tempt the database to scan all its items."""
+    return Revision.objects.filter(item__batch__project=project)
+
+
 def live_revisions() -> QuerySet[Revision]:
     """Those of the outer query's item that were not undone."""
     return Revision.objects.filter(item=OuterRef("pk"), undone_by=None)

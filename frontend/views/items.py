@@ -9,12 +9,13 @@ from django.shortcuts import get_object_or_404
 from annotation.api.items import BoxedItemSerializer, FilterSerializer
 from annotation.catalogue import catalogue_of
 from annotation.measures.counts import question_types
-from annotation.models import FlagReason, Project, Revision, Role, State, User
+from annotation.models import FlagReason, Project, Role, State, User
 from annotation.review import pace
 from annotation.review.browsing import FLAGS, UNRESOLVED, find_items, flagged_items, matching
 from annotation.review.cards import item_cards, open_item
 from annotation.review.pools import to_go_through
 from annotation.risk.findings import check_labels
+from annotation.storage.texts import revisions_in
 from frontend.views.base import Context, SignedInRequest, from_address, project_page
 
 PAGE_SIZE = 50
@@ -38,7 +39,7 @@ def review(request: SignedInRequest, project: Project) -> Context:
 @project_page("items", Role.ANNOTATOR)
 def item_list(request: SignedInRequest, project: Project) -> Context:
     filters = from_address(request, FilterSerializer)
-    worked = Revision.objects.filter(author=OuterRef("pk"), item__batch__project=project)
+    worked = revisions_in(project).filter(author=OuterRef("pk"))
     people = User.objects.filter(Exists(worked)).order_by("username")
     catalogue = catalogue_of(project)
     found = matching(catalogue, project, request.user, **filters)
